@@ -1,0 +1,65 @@
+"""A policy in a world is a Markov chain. Small ones are dense matrices; large ones sparse, so memory stays linear."""
+
+from typing import Any
+
+import numpy as np
+
+from cliff_tui.worlds.world import Floats, World
+
+_DENSE_STATES = 200
+_NEGLIGIBLE = 1e-13
+# Beyond this many steps, squaring a dense matrix is quicker than stepping a sparse one.
+_LONGEST_WALK = 500_000
+
+
+def transitions(world: World, flow: Floats) -> Any:
+    """The state-to-state matrix, given the chance of each (state, action, branch). Ending the episode leaves it."""
+    kept = (flow > 0) & world.active[:, None, None] & world.active[world.successor]
+    rows, columns, size = np.nonzero(kept)[0], world.successor[kept], world.states
+    if size <= _DENSE_STATES:
+        return np.bincount(rows * size + columns, flow[kept], size * size).reshape(size, size).astype(float)
+    from scipy.sparse import csc_array
+
+    return csc_array((flow[kept], (rows, columns)), shape=(size, size))
+
+
+def discounted_values(matrix: Any, rewards: Floats, gamma: float) -> Floats:
+    """Solves V = r + γ·P·V. The result is nan where there is no single answer."""
+    try:
+        if isinstance(matrix, np.ndarray):
+            return np.asarray(np.linalg.solve(np.eye(len(rewards)) - gamma * matrix, rewards), dtype=np.float64)
+        from scipy.sparse import eye_array
+        from scipy.sparse.linalg import splu
+
+        return np.asarray(splu(eye_array(len(rewards), format="csc") - gamma * matrix).solve(rewards))
+    except (np.linalg.LinAlgError, RuntimeError):
+        return np.full(len(rewards), np.nan)
+
+
+def expected_visits(matrix: Any, start: Floats, steps: int) -> Floats:
+    """How often each state is moved from within the first `steps` steps."""
+    if isinstance(matrix, np.ndarray):
+        return _by_squaring(matrix, start, steps)
+    visits, here, forward = np.zeros_like(start), start, matrix.T.tocsr()
+    for step in range(steps):
+        visits += here
+        here = forward @ here
+        if step % 64 == 0:
+            here[here < 1e-200] = 0  # subnormal numbers are slow
+            if here.sum() < _NEGLIGIBLE:
+                break
+        if step == 20_000 and steps > _LONGEST_WALK:
+            return _by_squaring(matrix.toarray(), start, steps)
+    return visits
+
+
+def _by_squaring(matrix: Floats, start: Floats, steps: int) -> Floats:
+    visits, power = start, matrix
+    for bit in f"{steps:b}"[1:]:
+        if power.max() < _NEGLIGIBLE / len(start):
+            break
+        visits, power = visits + visits @ power, power @ power
+        if bit == "1":
+            visits, power = start + visits @ matrix, power @ matrix
+        power[power < 1e-100] = 0
+    return visits

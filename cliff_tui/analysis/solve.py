@@ -1,0 +1,147 @@
+"""Exact optimal values, by policy iteration."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from cliff_tui.analysis.chain import discounted_values, transitions
+from cliff_tui.errors import CliffError
+from cliff_tui.learning.setup import Setup
+from cliff_tui.words import listed
+from cliff_tui.worlds.world import UNREACHABLE, Bools, Floats, Ints, World
+
+_TIE = 1e-11  # values this close, relative to their size, are equal
+_MOST_ROUNDS = 1000
+_LOOKAHEAD = 20
+_SHORT_EPISODE = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    world: World
+    q: Floats  # equally good moves hold exactly equal values
+    policy: Ints  # of equally good moves, the one nearer the goal
+
+    @property
+    def values(self) -> Floats:
+        values: Floats = self.q.max(axis=1)
+        return values
+
+    @property
+    def best(self) -> Bools:
+        best: Bools = self.q == self.values[:, None]
+        return best
+
+    def table(self) -> Floats:
+        """`q` for saving. Where `argmax` would take a tie the wrong way, the last bit tips it."""
+        ahead = self.best & (np.arange(self.world.width) < self.policy[:, None]) & self.world.active[:, None]
+        return np.where(ahead, np.nextafter(self.q, -np.inf), self.q)
+
+
+@lru_cache(maxsize=32)
+def solve(world: World, gamma: float, epsilon: float = 0.0) -> Solution:
+    """Q*, or with `epsilon` the values of the best ε-greedy policy."""
+    states = np.arange(world.states)
+    policy = _nearest(world, world.allowed)
+    for _ in range(_MOST_ROUNDS):
+        q = _evaluate(world, policy, gamma, epsilon)
+        best = _best(world, q)
+        if best[states, policy].all():
+            break
+        if gamma < 1:
+            # A few sweeps carry news further than one improvement does, and are far cheaper than a solve.
+            for _ in range(_LOOKAHEAD):
+                q = backup(world, _soft_values(world, q, epsilon), gamma)
+            best = _best(world, q)
+        policy = np.where(best[states, policy], policy, q.argmax(axis=1))
+        if gamma == 1 and epsilon == 0:
+            _check_ends(world, policy)
+    return Solution(world, np.where(best, q.max(axis=1, keepdims=True), q), _nearest(world, best))
+
+
+def target(setup: Setup, epsilon: float) -> Solution:
+    """The values that this learner is heading for while it explores at `epsilon`."""
+    return solve(setup.world, setup.settings.gamma, epsilon if setup.settings.algorithm.on_policy else 0.0)
+
+
+def check_finite(setup: Setup) -> None:
+    """Refuse a setup whose values would grow for ever."""
+    world = setup.world
+    if setup.settings.gamma == 1 and (world.reward[~world.terminal[world.successor]] > 0).any():
+        solve(world, 1.0)
+
+
+@lru_cache(maxsize=8)
+def par(world: World, max_steps: int) -> Floats | None:
+    """The best undiscounted return from each state, or None where a cycle pays without end."""
+    try:
+        values = solve(world, 1.0).values
+    except CliffError:
+        return None
+    if max_steps <= _SHORT_EPISODE:
+        values = np.zeros(world.states)
+        for _ in range(max_steps):
+            values = backup(world, values, 1.0).max(axis=1)
+    return values
+
+
+def backup(world: World, values: Floats, gamma: float) -> Floats:
+    """Each move's expected reward, plus the discounted value of where it leads."""
+    q = world.expected_reward + gamma * np.einsum("sak,sak->sa", world.chance, values[world.successor])
+    return world.clean_table(q * world.active[:, None])
+
+
+def soften(world: World, greedy: Bools, epsilon: float) -> Floats:
+    """The chance of each action under an ε-greedy policy that shares ties evenly."""
+    exploring = world.allowed / world.allowed.sum(axis=1, keepdims=True)
+    chances: Floats = (1 - epsilon) * greedy / greedy.sum(axis=1, keepdims=True) + epsilon * exploring
+    return chances
+
+
+def as_mask(world: World, policy: Ints) -> Bools:
+    mask: Bools = policy[:, None] == np.arange(world.width)
+    return mask
+
+
+def _soft_values(world: World, q: Floats, epsilon: float) -> Floats:
+    values: Floats = q.max(axis=1)
+    return (1 - epsilon) * values + epsilon * q.mean(axis=1, where=world.allowed) if epsilon else values
+
+
+def _evaluate(world: World, policy: Ints, gamma: float, epsilon: float) -> Floats:
+    chances = soften(world, as_mask(world, policy), epsilon)
+    rewards = (chances * world.expected_reward).sum(axis=1) * world.active
+    values = discounted_values(transitions(world, chances[:, :, None] * world.chance), rewards, gamma)
+    if not np.isfinite(values).all():
+        raise CliffError("at γ 1 the values have no finite answer: episodes almost never end. Use a γ below 1")
+    return backup(world, values, gamma)
+
+
+def _best(world: World, q: Floats) -> Bools:
+    top = q.max(axis=1, keepdims=True)
+    # Rounding error is relative to the terms of the sum, which may cancel.
+    size = np.maximum(abs(top), abs(world.expected_reward[np.arange(world.states), q.argmax(axis=1)])[:, None])
+    best: Bools = q >= top - _TIE * size
+    return best
+
+
+def _nearest(world: World, candidates: Bools) -> Ints:
+    """Of each state's candidate moves, the one that makes for the goal, or failing that for any ending."""
+    to_goal = world.steps_to(world.goal, candidates)
+    distance = np.where(to_goal < UNREACHABLE, to_goal, world.states + world.steps_to(world.terminal, candidates))
+    ahead = np.minimum(distance, 2 * world.states)[world.successor]
+    progresses = ((distance[world.successor] < distance[:, None, None]) & (world.chance > 0)).any(axis=2)
+    cost = (world.chance * ahead).sum(axis=2) + 4 * world.states * ~progresses
+    policy: Ints = np.where(candidates, cost, np.inf).argmin(axis=1)
+    return policy
+
+
+def _check_ends(world: World, policy: Ints) -> None:
+    """An improvement on a policy that ends can fail to end only by finding a cycle that pays."""
+    chosen = as_mask(world, policy)
+    endless = world.active & (world.steps_to(world.terminal, chosen) == UNREACHABLE)
+    if endless.any():
+        paying = endless & (world.expected_reward[chosen] > 0)
+        where = listed([world.label(state) for state in np.flatnonzero(paying).tolist()], most=3)
+        raise CliffError(f"at γ 1 the values have no finite answer: a cycle through {where} pays. Use a γ below 1")

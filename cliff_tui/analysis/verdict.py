@@ -1,0 +1,114 @@
+"""How good a learner's table is, computed exactly and said in plain words."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from cliff_tui.analysis.chain import expected_visits, transitions
+from cliff_tui.analysis.route import Route, arriving, greedy_route
+from cliff_tui.analysis.solve import Solution, as_mask, par, soften, solve, target
+from cliff_tui.errors import CliffError
+from cliff_tui.learning.setup import Setup
+from cliff_tui.words import listed, number, percent
+from cliff_tui.worlds.world import Bools, Floats, World
+
+
+class Exploring(NamedTuple):
+    """What an ε-greedy policy does over at most `max_steps`, weighted over the starts."""
+
+    epsilon: float
+    mean_return: float
+    fall_chance: float  # of falling at least once in an episode
+
+
+@dataclass(frozen=True)
+class Verdict:
+    setup: Setup
+    exact: Solution | None  # the learner's own target, unless it has no finite answer
+    route: Route
+    known: int
+    exploring: Exploring
+    untrained: bool
+
+    @property
+    def exact_name(self) -> str:
+        return "best ε-greedy" if self.setup.settings.algorithm.on_policy else "Q*"
+
+    def rows(self) -> list[tuple[str, str]]:
+        world, (epsilon, mean, falls) = self.setup.world, self.exploring
+        habit = f"at ε {number(epsilon, 3)} it averages {number(mean, 2 if abs(mean) < 10 else 1)}"
+        known = f"known in {self.known} of {world.reachable.sum()} {world.noun}s" if self.exact else "no finite answer"
+        return [
+            ("greedy route", "untrained" if self.untrained else str(self.route)),
+            ("best possible", best_possible(self.setup)),
+            ("best move", known),
+            ("exploring", f"{habit} and falls in {percent(falls)} of episodes" if world.can_fall else habit),
+        ]
+
+
+def judge(setup: Setup, q: Floats, epsilon: float) -> Verdict:
+    world, settings = setup
+    greedy = q == q.max(axis=1, keepdims=True)
+    try:
+        exact = target(setup, epsilon)
+    except CliffError:
+        exact = None
+    knows = world.reachable & (exact.best | ~greedy).all(axis=1) if exact else np.zeros(0)
+    acting = greedy if settings.ties == "random" else as_mask(world, q.argmax(axis=1))
+    route, exploring = _walks(world, acting.tobytes(), epsilon, settings.max_steps)
+    return Verdict(setup, exact, route, int(knows.sum()), exploring, is_untrained(world, q))
+
+
+@lru_cache(maxsize=8)
+def _walks(world: World, greedy_bytes: bytes, epsilon: float, max_steps: int) -> tuple[Route, Exploring]:
+    """Cached by the policy, which changes far less often than the values."""
+    greedy = np.frombuffer(greedy_bytes, dtype=bool).reshape(world.allowed.shape)
+    return greedy_route(world, greedy.argmax(axis=1), max_steps), explore(world, greedy, epsilon, max_steps)
+
+
+def explore(world: World, greedy: Bools, epsilon: float, max_steps: int) -> Exploring:
+    flow = soften(world, greedy, epsilon)[:, :, None] * world.chance
+
+    def expected(going_on: Floats, pays: Floats | Bools) -> float:
+        visits = expected_visits(transitions(world, going_on), world.start_chances, max_steps)
+        return float(visits @ (flow * pays).sum(axis=(1, 2)))
+
+    falls = min(expected(flow * ~world.fell, world.fell), 1.0) if world.can_fall else 0.0
+    return Exploring(epsilon, expected(flow, world.reward), falls)
+
+
+def is_untrained(world: World, q: Floats) -> bool:
+    values = q[world.allowed & world.reachable[:, None]]
+    return bool((values == values[0]).all())
+
+
+def mean_par(setup: Setup) -> float | None:
+    """The best that an episode can average, over the starts."""
+    best = par(setup.world, setup.settings.max_steps)
+    return None if best is None else float(best @ setup.world.start_chances)
+
+
+def best_possible(setup: Setup) -> str:
+    return _best_possible(setup.world, setup.settings.gamma, setup.settings.max_steps)
+
+
+@lru_cache(maxsize=8)
+def _best_possible(world: World, gamma: float, max_steps: int) -> str:
+    best = par(world, max_steps)
+    if best is None:
+        return (never_leaves(solve(world, gamma)) if gamma < 1 else None) or "no limit: a cycle pays"
+    if world.is_random:
+        return f"averages {number(best[world.origin])}"
+    return str(greedy_route(world, solve(world, 1.0).policy, max_steps))
+
+
+def never_leaves(solution: Solution) -> str | None:
+    """Says so if, from somewhere, staying away from the goal really is best."""
+    world = solution.world
+    stays = np.flatnonzero(world.reachable & ~arriving(world, solution.policy)).tolist()
+    if not stays:
+        return None
+    verb = "never makes for the goal" if world.is_grid else "never leaves"
+    return f"from {listed([world.label(state) for state in stays], most=4)} the best policy {verb}"

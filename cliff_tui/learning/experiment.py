@@ -1,0 +1,133 @@
+"""Many runs of each setup, on several cores, added up in an order that does not depend on how many."""
+
+import math
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass
+
+import numpy as np
+
+from cliff_tui.errors import CliffError
+from cliff_tui.learning import loop
+from cliff_tui.learning.agent import overflow
+from cliff_tui.learning.arrays import as_memoryviews, lay_out
+from cliff_tui.learning.batch import new_batch
+from cliff_tui.learning.kernels import Kernel
+from cliff_tui.learning.setup import Setup
+from cliff_tui.worlds.world import Floats
+
+MAX_RUNS, MAX_COMBINATIONS, MAX_CURVE_POINTS, MAX_EPISODES = 10**7, 1000, 10**7, 10**11
+_BATCH_EPISODES = 50_000
+_REPORT_EVERY = 0.05
+
+
+@dataclass
+class Result:
+    setup: Setup
+    stride: int
+    sums: Floats
+    squares: Floats
+    runs: int = 0
+    steps: int = 0
+    mean_return: float = 0.0
+    _scatter: float = 0.0  # summed squared distance of the runs' means from `mean_return`
+
+    @property
+    def curve(self) -> Floats:
+        return self.sums / (self.runs * self.stride)
+
+    @property
+    def spread(self) -> Floats:
+        """The standard deviation between runs at each point of the curve."""
+        variance = (self.squares - self.sums**2 / self.runs).clip(0) / max(self.runs - 1, 1)
+        return np.sqrt(variance) / self.stride
+
+    @property
+    def ci95(self) -> float | None:
+        """Half the width of the 95% interval for `mean_return`; one run gives none."""
+        return self.margin(math.sqrt(self._scatter / (self.runs - 1))) if self.runs > 1 else None
+
+    def margin(self, deviation: float) -> float:
+        from scipy.special import stdtrit
+
+        return float(stdtrit(self.runs - 1, 0.975)) * deviation / math.sqrt(self.runs)
+
+    def add(self, batch: loop.Batch) -> None:
+        mean = float(batch.means.mean())
+        if math.isnan(mean):
+            raise overflow(self.setup.settings)
+        shift, runs = mean - self.mean_return, self.runs + batch.runs
+        self._scatter += float(((batch.means - mean) ** 2).sum()) + shift**2 * self.runs * batch.runs / runs
+        self.mean_return += shift * batch.runs / runs
+        self.runs, self.steps = runs, self.steps + int(batch.tally[1])
+        self.sums += batch.curve
+        self.squares += batch.curve_squares
+
+
+def check_size(combinations: int, runs: int, episodes: int) -> None:
+    """`episodes` is the sum over the combinations."""
+    for count, limit, what in (
+        (combinations, MAX_COMBINATIONS, "combinations"),
+        (episodes, MAX_CURVE_POINTS, "points on its curves (episodes × combinations)"),
+        (episodes * runs, MAX_EPISODES, "episodes in all"),
+    ):
+        if count > limit:
+            raise CliffError(f"the experiment has {count:,} {what}; the limit is {limit:,}")
+
+
+def run_experiment(
+    setups: Sequence[Setup],
+    runs: int,
+    jobs: int,
+    report: Callable[[int], None] = lambda episodes: None,
+    stride: int = 1,
+    table: Floats | None = None,
+) -> list[Result]:
+    """`report` is told often how many episodes are done, and stops the work by raising."""
+    points = [setup.settings.episodes // stride for setup in setups]
+    results = [Result(setup, stride, np.zeros(n), np.zeros(n)) for setup, n in zip(setups, points, strict=True)]
+    stop = np.zeros(1, dtype=np.int64)
+    queue: deque[tuple[Result, loop.Batch, Future[None]]] = deque()
+    done, report_at = 0, 0.0
+
+    def collect_oldest() -> None:
+        nonlocal done, report_at
+        result, batch, future = queue[0]
+        while True:
+            if time.monotonic() >= report_at:
+                report(done + sum(int(waiting.tally[0]) for _, waiting, _ in queue))
+                report_at = time.monotonic() + _REPORT_EVERY
+            if wait([future], _REPORT_EVERY).done:
+                break
+        future.result()
+        result.add(batch)
+        done += int(batch.tally[0])
+        queue.popleft()
+
+    with ThreadPoolExecutor(jobs) as pool:
+        try:
+            for result in results:
+                settings = result.setup.settings
+                size = min(max(_BATCH_EPISODES // settings.episodes, 1), 256, max(runs // 16, 1))
+                for index, first in enumerate(range(0, runs, size)):
+                    run, block = lay_out(result.setup, table)
+                    batch = new_batch(block, settings.seed, index, min(size, runs - first), settings.episodes, stride)
+                    batch = batch._replace(stop=stop)
+                    queue.append((result, batch, pool.submit(_run_batch, result.setup, run, batch)))
+                    if len(queue) > (2 * jobs if settings.episodes < 10**6 else jobs):
+                        collect_oldest()
+            while queue:
+                collect_oldest()
+        finally:
+            stop[0] = 1
+    return results
+
+
+def _run_batch(setup: Setup, run: loop.Run, batch: loop.Batch) -> None:
+    algorithm, compiled = setup.settings.algorithm, Kernel.for_setup("repeat", setup).function
+    if compiled:
+        compiled(run, batch)
+    else:
+        loop.repeat(algorithm.learn, algorithm.close, as_memoryviews(run), as_memoryviews(batch))

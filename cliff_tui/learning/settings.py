@@ -1,0 +1,107 @@
+"""The one description of the settings. Flags, the dialog, validation, JSON and saved metadata follow from it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, NamedTuple, Self
+
+from cliff_tui.errors import CliffError
+from cliff_tui.learning.algorithms import ALGORITHMS, Algorithm
+from cliff_tui.learning.kinds import Choice, Kind, Order, Real, Switch, Text, Whole
+from cliff_tui.words import number, unknown
+
+PRESETS: dict[str, dict[str, Any]] = {
+    name: dict(zip(("alpha", "gamma", "epsilon", "fall", "start", "ties", "episodes"), values, strict=True))
+    for name, values in {
+        "tutorial": (0.1, 0.95, 0.1, "end", "left-column", "first", 4000),
+        "textbook": (0.5, 1.0, 0.1, "restart", "fixed", "random", 500),
+    }.items()
+}
+
+
+class Spec(NamedTuple):
+    kind: Kind
+    group: str  # "world" settings shape the world, "learner" ones the agent; the rest concern files and the screen
+    label: str
+    help: str
+
+
+def _setting(default: Any, kind: Kind, group: str, label: str, help: str) -> Any:
+    return field(default=default, metadata={"spec": Spec(kind, group, label, help)})
+
+
+_SHARE = Real(0, 1)
+
+
+@dataclass(frozen=True)
+class Settings:
+    world: str = _setting("cliff", Text("NAME|FILE"), "source", "world", "A built-in world, or a file.")
+    preset: str | None = _setting(None, Choice(PRESETS), "source", "preset", "The settings of a known source.")
+    algo: str = _setting("q-learning", Choice(ALGORITHMS), "learner", "algorithm", ", ".join(ALGORITHMS) + ".")
+    alpha: float = _setting(0.1, Real(0, 1, above_low=True), "learner", "α", "Step size: how far an update moves.")
+    gamma: float = _setting(0.95, _SHARE, "learner", "γ", "Discount: what a reward one step later is worth.")
+    epsilon: float = _setting(0.1, _SHARE, "learner", "ε", "Exploration: the chance of a random move.")
+    epsilon_decay: float = _setting(1.0, _SHARE, "learner", "ε decay", "Multiplies epsilon after each episode.")
+    epsilon_min: float = _setting(0.0, _SHARE, "learner", "ε min", "Epsilon does not decay below this.")
+    n: int = _setting(5, Whole(1, 1000), "learner", "n", "Rewards in each update of n-step SARSA.")
+    lambda_: float = _setting(0.9, _SHARE, "learner", "λ", "How slowly the traces of SARSA(lambda) fade.")
+    planning: int = _setting(10, Whole(0, 1000), "learner", "planning", "Planned updates after each move of Dyna-Q.")
+    initial_q: float = _setting(0.0, Real(-1e9, 1e9), "learner", "initial Q", "First value of every entry.")
+    ties: str = _setting("random", Choice(("random", "first")), "learner", "ties", "How equal values are broken.")
+    fall: str = _setting(
+        "restart", Choice(("restart", "end")), "world", "fall", "A fall returns to the start, or ends the episode."
+    )
+    slip: float = _setting(0.0, _SHARE, "world", "slip", "Chance of moving sideways instead; takes 2/3 too.")
+    start: str = _setting("fixed", Text("WHERE"), "world", "start", "fixed, left-column, anywhere, 2,0 or a room.")
+    goal: str | None = _setting(None, Text("ROOM"), "world", "goal", "Goal of a reward matrix; else the last room.")
+    from_: str | None = _setting(None, Text("TABLE"), "source", "from", "Go on learning from a saved table.")
+    episodes: int = _setting(4000, Whole(1, 10**7), "learner", "episodes", "Episodes to train at once.")
+    max_steps: int = _setting(10_000, Whole(1, 10**9), "world", "max steps", "An episode is cut short after this.")
+    seed: int = _setting(0, Whole(0, 2**64), "learner", "seed", "Repeats a run; random unless given.")
+    order: str | None = _setting(None, Order(), "layout", "order", "Action order of a table read or written.")
+    flat: bool = _setting(False, Switch(), "layout", "flat", "Write (states, actions), not (rows, columns, actions).")
+    ascii: bool = _setting(False, Switch(), "screen", "ascii", "Draw with ASCII only.")
+
+    @property
+    def algorithm(self) -> Algorithm:
+        return ALGORITHMS[self.algo]
+
+    def as_dict(self) -> dict[str, Any]:
+        return {name: getattr(self, attribute) for name, attribute in _ATTRIBUTES.items()}
+
+    def changed(self, values: Mapping[str, Any]) -> Self:
+        """With other values, which `parse_settings` has read."""
+        return replace(self, **{_ATTRIBUTES[name]: value for name, value in values.items()})
+
+    def shown(self, name: str) -> str:
+        """One setting in a few characters: "α 0.1"."""
+        value = self.as_dict()[name]
+        if name == "algo":
+            return self.algorithm.title
+        return f"{SPECS[name].label} {number(value, 4) if isinstance(value, float) else value}"
+
+
+# Settings go by their flags' names; `lambda` and `from` need an underscore only as attributes.
+_ATTRIBUTES = {each.name.rstrip("_"): each.name for each in fields(Settings)}
+SPECS: dict[str, Spec] = {each.name.rstrip("_"): each.metadata["spec"] for each in fields(Settings)}
+
+
+def names_in(*groups: str) -> list[str]:
+    return [name for name, spec in SPECS.items() if spec.group in groups]
+
+
+def is_read_by(name: str, algorithm: Algorithm) -> bool:
+    """False for a parameter that belongs to some other algorithm."""
+    return name == algorithm.parameter or all(name != other.parameter for other in ALGORITHMS.values())
+
+
+def parse_settings(values: Mapping[str, object], known: list[str] | None = None) -> dict[str, Any]:
+    parsed = {}
+    for key, value in values.items():
+        name = key.lower().replace("-", "_")
+        if name not in (known or SPECS):
+            raise CliffError(unknown("setting", key, known or SPECS))
+        try:
+            parsed[name] = SPECS[name].kind.parse(value)
+        except CliffError as error:
+            raise CliffError(f"{name.replace('_', '-')} {error}") from None
+    return parsed

@@ -1,0 +1,60 @@
+"""Numbers and names as people read them, shared by the app and the command line."""
+
+import difflib
+import math
+from collections.abc import Iterable, Sequence
+
+_ASCII = str.maketrans(
+    {"α": "alpha", "γ": "gamma", "ε": "eps", "λ": "lambda", "δ": "delta", "×": "x", "·": "*", "′": "'", "±": "+/-"}
+    | {"↑": "^", "↓": "v", "←": "<", "→": ">", "…": "...", "≥": ">=", "−": "-", "–": "-"}
+)
+
+
+def to_ascii(text: str) -> str:
+    """The same text with the product's own symbols spelt out."""
+    return text.replace(" · ", " | ").translate(_ASCII)
+
+
+def printable(text: object) -> str:
+    """Someone else's text, such as a file name, with nothing in it that a terminal would obey."""
+    return "".join(char if char.isprintable() else char.encode("unicode_escape").decode() for char in str(text))
+
+
+def number(value: float, places: int = 2) -> str:
+    """At most `places` decimals and no trailing zeros: -13, -50.8, 0.51."""
+    if not math.isfinite(value) or abs(value) >= 1e9 or 0 < abs(value) < 10**-places / 2:
+        return f"{value:.2g}"
+    text = f"{value + 0.0:.{places}f}"
+    return text.rstrip("0").rstrip(".") if places else text
+
+
+def fitted(value: float, width: int, places: int = 2) -> str:
+    """The value with as many of `places` decimals as fit in `width` columns."""
+    for decimals in range(places, -1, -1):
+        text = f"{value + 0.0:.{decimals}f}"
+        if len(text) <= width:
+            return text
+    text = f"{value:.0e}".replace("e+0", "e").replace("e+", "e")
+    return text if len(text) <= width else "#" * width
+
+
+def percent(share: float) -> str:
+    return f"{number(round(100 * share, 1), 1)}%"
+
+
+def counted(count: float, noun: str) -> str:
+    shown = f"{count:,}" if isinstance(count, int) else number(count, 1)
+    return f"{shown} {noun}" if count == 1 else f"{shown} {noun}s"
+
+
+def listed(items: Sequence[str], joiner: str = "and", most: int = 100) -> str:
+    if len(items) > most:
+        return f"{', '.join(items[:most])} and {len(items) - most} more"
+    return f"{', '.join(items[:-1])} {joiner} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> str:
+    """Says that a name is not one of the known ones, and offers the nearest or else all of them."""
+    names = list(known)
+    near = difflib.get_close_matches(name, names, n=1)
+    return f"unknown {kind} '{name[:40]}'; " + (f"did you mean '{near[0]}'?" if near else f"use {listed(names, 'or')}")

@@ -1,0 +1,61 @@
+"""Finds a world by name or path, and tells what kind of file it is from its content."""
+
+import re
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from cliff_tui.errors import CliffError, about
+from cliff_tui.files.cells import Numbers
+from cliff_tui.files.disk import as_text, read_bytes, user_path
+from cliff_tui.files.npy import NPY_MAGIC, read_npy
+from cliff_tui.files.numbers import read_numbers
+from cliff_tui.words import printable, unknown
+from cliff_tui.worlds.drawn import is_square, read_map, read_rooms
+from cliff_tui.worlds.plans import Grid, Plan, standard_tiles
+from cliff_tui.worlds.worldfile import parse_world
+
+_FOLDER = Path(__file__).with_name("builtin")
+_TOML_KEY = re.compile(r"""(?im)^[ \t]*(?:map[ \t]*=|rooms[ \t]*=[ \t]*["']|\[(?:rewards|settings|tiles\..*)\])""")
+
+
+@cache
+def builtin_names() -> list[str]:
+    return sorted(path.stem for path in _FOLDER.glob("*.toml"))
+
+
+@cache
+def builtin_plan(name: str) -> Plan:
+    return parse_world(name, (_FOLDER / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+def builtin_summary(name: str) -> str:
+    """The comment that a built-in world's file opens with."""
+    return (_FOLDER / f"{name}.toml").read_text(encoding="utf-8").partition("\n")[0].lstrip("# ")
+
+
+def load_plan(name: str) -> Plan:
+    if name.lower() in builtin_names():
+        return builtin_plan(name.lower())
+    path = user_path(name)
+    with about(name):
+        is_missing_name = not path.exists() and path.name == name and not path.suffix
+    if is_missing_name or not name:
+        raise CliffError(unknown("world", name, [*builtin_names(), "a file's path"]))
+    with about(name):
+        return _read_plan(path)
+
+
+def _read_plan(path: Path) -> Plan:
+    data, name = read_bytes(path), printable(path.stem)
+    if data.startswith(NPY_MAGIC):
+        numbers = Numbers(read_npy(data))
+    else:
+        text = as_text(data)
+        if path.suffix.lower() == ".toml" or _TOML_KEY.search(text):
+            return parse_world(name, text)
+        lines = [line for line in text[:100_000].splitlines() if re.search(r"[\w.#]", line)]
+        if 2 * sum(bool(re.search(r"\d", line)) for line in lines) <= len(lines):
+            return Grid(name, read_map(text, standard_tiles()))
+        numbers = read_numbers(text, is_square)
+    return replace(read_rooms(name, numbers), settings=builtin_plan("rooms").settings)
