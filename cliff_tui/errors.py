@@ -13,10 +13,11 @@ class CliffError(Exception):
 
 @contextmanager
 def about(subject: object) -> Iterator[None]:
-    """Name the file or setting that any error in the block is about."""
+    """Name the file or setting that any error in the block is about, or with None just word the system's errors."""
+    prefix = "" if subject is None else f"{subject}: "
     try:
         yield
     except CliffError as error:
-        raise CliffError(f"{subject}: {error}") from error
+        raise CliffError(f"{prefix}{error}") from error
     except OSError as error:
-        raise CliffError(f"{subject}: {(error.strerror or str(error)).lower()}") from error
+        raise CliffError(f"{prefix}{(error.strerror or str(error)).lower()}") from error

@@ -28,6 +28,11 @@ def number(value: float, places: int = 2) -> str:
     return text.rstrip("0").rstrip(".") if places else text
 
 
+def rounded(value: float) -> str:
+    """A return, to about three figures."""
+    return number(value, 2 if abs(value) < 10 else 1 if abs(value) < 1000 else 0)
+
+
 def fitted(value: float, width: int, places: int = 2) -> str:
     """The value with as many of `places` decimals as fit in `width` columns."""
     for decimals in range(places, -1, -1):

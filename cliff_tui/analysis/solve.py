@@ -33,11 +33,6 @@ class Solution:
         best: Bools = self.q == self.values[:, None]
         return best
 
-    def table(self) -> Floats:
-        """`q` for saving. Where `argmax` would take a tie the wrong way, the last bit tips it."""
-        ahead = self.best & (np.arange(self.world.width) < self.policy[:, None]) & self.world.active[:, None]
-        return np.where(ahead, np.nextafter(self.q, -np.inf), self.q)
-
 
 @lru_cache(maxsize=32)
 def solve(world: World, gamma: float, epsilon: float = 0.0) -> Solution:

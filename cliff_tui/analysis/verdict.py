@@ -11,7 +11,7 @@ from cliff_tui.analysis.route import Route, arriving, greedy_route
 from cliff_tui.analysis.solve import Solution, as_mask, par, soften, solve, target
 from cliff_tui.errors import CliffError
 from cliff_tui.learning.setup import Setup
-from cliff_tui.words import listed, number, percent
+from cliff_tui.words import listed, number, percent, rounded
 from cliff_tui.worlds.world import Bools, Floats, World
 
 
@@ -21,6 +21,10 @@ class Exploring(NamedTuple):
     epsilon: float
     mean_return: float
     fall_chance: float  # of falling at least once in an episode
+
+    def told(self, world: World) -> str:
+        habit = f"at ε {number(self.epsilon, 3)} it averages {rounded(self.mean_return)}"
+        return f"{habit} and falls in {percent(self.fall_chance)} of episodes" if world.can_fall else habit
 
 
 @dataclass(frozen=True)
@@ -37,14 +41,13 @@ class Verdict:
         return "best ε-greedy" if self.setup.settings.algorithm.on_policy else "Q*"
 
     def rows(self) -> list[tuple[str, str]]:
-        world, (epsilon, mean, falls) = self.setup.world, self.exploring
-        habit = f"at ε {number(epsilon, 3)} it averages {number(mean, 2 if abs(mean) < 10 else 1)}"
+        world = self.setup.world
         known = f"known in {self.known} of {world.reachable.sum()} {world.noun}s" if self.exact else "no finite answer"
         return [
             ("greedy route", "untrained" if self.untrained else str(self.route)),
             ("best possible", best_possible(self.setup)),
             ("best move", known),
-            ("exploring", f"{habit} and falls in {percent(falls)} of episodes" if world.can_fall else habit),
+            ("exploring", self.exploring.told(world)),
         ]
 
 
@@ -90,18 +93,18 @@ def mean_par(setup: Setup) -> float | None:
     return None if best is None else float(best @ setup.world.start_chances)
 
 
-def best_possible(setup: Setup) -> str:
-    return _best_possible(setup.world, setup.settings.gamma, setup.settings.max_steps)
-
-
 @lru_cache(maxsize=8)
-def _best_possible(world: World, gamma: float, max_steps: int) -> str:
-    best = par(world, max_steps)
+def best_route(world: World, max_steps: int) -> Route | None:
+    """The route with the best undiscounted return, unless a cycle pays without end."""
+    return None if par(world, max_steps) is None else greedy_route(world, solve(world, 1.0).policy, max_steps)
+
+
+def best_possible(setup: Setup) -> str:
+    world, settings = setup
+    best = par(world, settings.max_steps)
     if best is None:
-        return (never_leaves(solve(world, gamma)) if gamma < 1 else None) or "no limit: a cycle pays"
-    if world.is_random:
-        return f"averages {number(best[world.origin])}"
-    return str(greedy_route(world, solve(world, 1.0).policy, max_steps))
+        return (never_leaves(solve(world, settings.gamma)) if settings.gamma < 1 else None) or "no limit: a cycle pays"
+    return f"averages {number(best[world.origin])}" if world.is_random else str(best_route(world, settings.max_steps))
 
 
 def never_leaves(solution: Solution) -> str | None:

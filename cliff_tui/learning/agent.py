@@ -99,12 +99,16 @@ class Agent:
     def checkpoint(self) -> Checkpoint:
         return Checkpoint(self, self.steps, self.block.copy(), self.history)
 
-    def successor(self, setup: Setup) -> "Agent":
-        """An agent with other settings or an edited world, that carries on with this one's table and counts."""
+    def successor(self, setup: Setup, buried: Floats | None = None) -> "Agent":
+        """An agent with other settings or an edited world, that carries on with this one's table and counts.
+
+        A cell that has turned to ground takes its values from `buried`, if it was ground before.
+        """
         self._close(self._run)
         world, settings = setup
-        was_terminal = self.world.terminal[:, None]
-        heir = Agent(setup, np.where(was_terminal, settings.initial_q, self.q))
+        unearthed = settings.initial_q if buried is None else buried
+        table = np.where(self.world.terminal[:, None] | ~self.world.allowed, unearthed, self.q)
+        heir = Agent(setup, table)
         heir.history = self.history
         carried = ["visits", "steps", "episodes", "falls"]
         if settings.seed == self.settings.seed:

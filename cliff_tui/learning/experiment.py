@@ -18,7 +18,7 @@ from cliff_tui.learning.kernels import Kernel
 from cliff_tui.learning.setup import Setup
 from cliff_tui.worlds.world import Floats
 
-MAX_RUNS, MAX_COMBINATIONS, MAX_CURVE_POINTS, MAX_EPISODES = 10**7, 1000, 10**7, 10**11
+MAX_RUNS, MAX_CURVE_POINTS, MAX_EPISODES = 10**7, 10**7, 10**11
 _BATCH_EPISODES = 50_000
 _REPORT_EVERY = 0.05
 
@@ -47,12 +47,17 @@ class Result:
     @property
     def ci95(self) -> float | None:
         """Half the width of the 95% interval for `mean_return`; one run gives none."""
-        return self.margin(math.sqrt(self._scatter / (self.runs - 1))) if self.runs > 1 else None
+        return self._margin * math.sqrt(self._scatter / (self.runs - 1)) if self.runs > 1 else None
 
-    def margin(self, deviation: float) -> float:
+    @property
+    def curve_ci95(self) -> Floats:
+        return self._margin * self.spread if self.runs > 1 else np.zeros_like(self.sums)
+
+    @property
+    def _margin(self) -> float:
         from scipy.special import stdtrit
 
-        return float(stdtrit(self.runs - 1, 0.975)) * deviation / math.sqrt(self.runs)
+        return float(stdtrit(self.runs - 1, 0.975)) / math.sqrt(self.runs)
 
     def add(self, batch: loop.Batch) -> None:
         mean = float(batch.means.mean())
@@ -66,10 +71,9 @@ class Result:
         self.squares += batch.curve_squares
 
 
-def check_size(combinations: int, runs: int, episodes: int) -> None:
+def check_size(runs: int, episodes: int) -> None:
     """`episodes` is the sum over the combinations."""
     for count, limit, what in (
-        (combinations, MAX_COMBINATIONS, "combinations"),
         (episodes, MAX_CURVE_POINTS, "points on its curves (episodes × combinations)"),
         (episodes * runs, MAX_EPISODES, "episodes in all"),
     ):

@@ -135,3 +135,10 @@ def _source_version() -> str:
     for name in ("run", "rules", "loop", "algorithms"):
         digest.update((here / f"{name}.py").read_bytes())
     return digest.hexdigest()[:12]
+
+
+def interpreted_seconds(setup: Setup) -> float:
+    """About how long a run takes in the interpreter, if every episode goes straight to the goal."""
+    world, settings = setup
+    steps = min(float(world.steps_to_goal[world.starts].mean()), settings.max_steps)
+    return settings.episodes * steps * settings.algorithm.cost(settings) * INTERPRETED_UPDATE

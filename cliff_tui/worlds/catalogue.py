@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from cliff_tui.errors import CliffError, about
@@ -32,6 +32,12 @@ def builtin_plan(name: str) -> Plan:
 def builtin_summary(name: str) -> str:
     """The comment that a built-in world's file opens with."""
     return (_FOLDER / f"{name}.toml").read_text(encoding="utf-8").partition("\n")[0].lstrip("# ")
+
+
+@lru_cache(maxsize=8)
+def plan_from_text(name: str, text: str) -> Plan:
+    """Cached, since a folder of saved tables repeats the same world in every description."""
+    return parse_world(name, text)
 
 
 def load_plan(name: str) -> Plan:

@@ -1,0 +1,3 @@
+from cliff_tui.cli.main import main
+
+main()

@@ -1,0 +1,40 @@
+"""The entry point: turns every way of failing into one message and an exit status."""
+
+import io
+import os
+import sys
+
+from cliff_tui.errors import CliffError
+from cliff_tui.words import printable
+
+BAD_INPUT, INTERRUPTED = 2, 130
+
+
+def main() -> None:
+    # The matrices are small, and idle BLAS threads cost start-up time and spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        sys.exit(run(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+
+
+def run(arguments: list[str]) -> int:
+    import click
+
+    from cliff_tui.cli.commands import cli
+    from cliff_tui.cli.output import tell
+
+    try:
+        return int(cli.main(arguments, "cliff-tui", standalone_mode=False) or 0)
+    except CliffError as error:
+        tell(f"Error: {error}")
+    except click.ClickException as error:
+        tell(f"Error: {printable(error.format_message())}")
+    except click.Abort:
+        tell("Interrupted.")
+        return INTERRUPTED
+    return BAD_INPUT

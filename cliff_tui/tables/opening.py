@@ -1,0 +1,207 @@
+"""From a name that the user gave to tables that are ready to watch, check or learn from."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from cliff_tui.analysis.findings import Report, examine
+from cliff_tui.errors import CliffError, about
+from cliff_tui.files.cells import Numbers
+from cliff_tui.files.disk import read_bytes
+from cliff_tui.learning.settings import names_in
+from cliff_tui.learning.setup import Setup, set_up
+from cliff_tui.tables.layout import Layout, axes_fitting
+from cliff_tui.tables.recognise import SURE, Candidate, Hints, rank
+from cliff_tui.tables.sources import arrays_in, bundled_tables, locate
+from cliff_tui.tables.store import Description, read_description
+from cliff_tui.words import listed, number, printable
+from cliff_tui.worlds.catalogue import builtin_names, builtin_plan, load_plan
+from cliff_tui.worlds.plans import Grid, Plan
+from cliff_tui.worlds.world import Floats, Ints
+from cliff_tui.worlds.worldfile import format_world
+
+_GYMNASIUM_SLIPS = (0.0, 2 / 3)
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    setup: Setup
+    layout: Layout
+    chance: float
+    q: Floats  # (states, our actions), with whatever the file holds in terminal cells
+    policy: Ints
+
+    def __str__(self) -> str:
+        return f"{self.world_name}, {self.layout}"
+
+    @property
+    def world_name(self) -> str:
+        world, slip = self.setup.world, self.setup.settings.slip
+        ice = f" with slip {number(slip)}" if slip else " without slip" if world.plan.settings.get("slip") else ""
+        return world.plan.name + ice
+
+    @property
+    def flags(self) -> str:
+        """What to type to settle on this reading."""
+        layout = self.layout
+        if layout.order is None:
+            return f"--world {self.setup.settings.world}"
+        slip = "2/3" if self.setup.settings.slip == 2 / 3 else number(self.setup.settings.slip, 6)
+        return f"--order {layout.order} --slip {slip} --row-zero {layout.row_zero} --axes {layout.axes}"
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    readings: tuple[Reading, ...]  # the likeliest first
+    known: frozenset[str] = frozenset()  # the settings that its description or a flag gave
+    notices: tuple[str, ...] = ()
+
+    @property
+    def sure(self) -> bool:
+        return self.readings[0].chance >= SURE
+
+    def report(self, choice: int = 0) -> Report:
+        reading = self.readings[choice]
+        return examine(reading.setup, reading.q, reading.policy, self.known, has_values=not reading.layout.is_policy)
+
+
+class Opener:
+    """Opens tables under one set of flags, building each world only once."""
+
+    def __init__(self, flags: Mapping[str, Any], hints: Hints | None = None, plan: Plan | None = None) -> None:
+        self._flags = dict(flags)
+        self._hints = hints or Hints(flags.get("order"))
+        self._plan = plan or (load_plan(flags["world"]) if "world" in flags else None)
+        self._described: dict[str, Setup] = {}
+        if self._plan:
+            set_up(self._flags, self._plan)
+
+    def open(self, name: str) -> Table:
+        """The one table that a name means."""
+        tables = self.open_all(name)
+        good = [table for table in tables.values() if isinstance(table, Table)]
+        if len(good) > 1:
+            raise CliffError(f"{name} holds {len(good)} tables; name one, as in {good[0].name}")
+        if good:
+            return good[0]
+        label, error = next(iter(tables.items()))
+        raise CliffError(f"{label}: {error}")
+
+    def open_all(self, name: str) -> dict[str, Table | CliffError]:
+        """Each array in the file by its label, as a table or the reason that it is not one."""
+        notices: tuple[str, ...] = ()
+        try:
+            with about(None):
+                path, member = locate(name)
+                if not path.exists() and path.name == name and not path.suffix:
+                    raise CliffError(f"no such file, and the bundled tables are {listed(list(bundled_tables()))}")
+                data = read_bytes(path)
+            try:
+                description = read_description(path, data)
+            except CliffError as error:
+                description, notices = None, (str(error),)
+            readers = arrays_in(data, self._fits)
+            if member is not None and member not in readers:
+                raise CliffError(f"no such array; the file holds {listed([str(key) for key in readers], most=8)}")
+        except CliffError as error:
+            return {name: error}
+        labelled = {name if key in (None, member) else f"{name}:{key}": read for key, read in readers.items()}
+        if member is not None:
+            labelled = {name: readers[member]}
+        return {label: self._attempt(label, read, description, notices) for label, read in labelled.items()}
+
+    def _attempt(
+        self, label: str, read: Callable[[], Numbers], description: Description | None, notices: tuple[str, ...]
+    ) -> Table | CliffError:
+        try:
+            return self._table(label, read(), description, notices)
+        except CliffError as error:
+            return error
+
+    def _table(self, label: str, numbers: Numbers, description: Description | None, notices: tuple[str, ...]) -> Table:
+        array, known = numbers.values, set(self._flags)
+        setups, hints = self._setups, self._hints
+        if description:
+            layout = description.layout
+            hints = Hints(hints.order or layout.order, hints.axes or layout.axes, hints.row_zero or layout.row_zero)
+            if self._plan is None or format_world(self._plan) == format_world(description.plan):
+                setups = [self._setup_described(description)]
+                known |= set(description.settings)
+            else:
+                notices += (f"it was saved in another world, {description.plan.name}",)
+        candidates = rank(array, setups, hints, numbers.heading)
+        if not candidates:
+            raise _misfit(array, setups, hints)
+        readings = tuple(_reading(candidate, array) for candidate in candidates)
+        _check_numbers(readings[0], array)
+        return Table(printable(label), readings, frozenset(known), notices)
+
+    def _setup_described(self, description: Description) -> Setup:
+        # A run that goes on from a table has a seed and a length of its own.
+        saved = {name: value for name, value in description.settings.items() if name not in ("seed", "episodes")}
+        rules = {name: saved.get(name) for name in names_in("world")}
+        key = f"{description.plan.name} {format_world(description.plan)} {rules}"
+        setup = set_up(self._flags, self._plan or description.plan, saved)
+        return Setup(self._described.setdefault(key, setup).world, setup.settings)
+
+    @cached_property
+    def _setups(self) -> list[Setup]:
+        """The worlds that a table without a description might be from."""
+        setups, refusals = [], []
+        for plan in [self._plan] if self._plan else map(builtin_plan, builtin_names()):
+            try:
+                setup = set_up(self._flags, plan)
+            except CliffError as error:
+                refusals.append(error)
+                continue
+            setups.append(setup)
+            # Gymnasium offers its worlds both ways.
+            if isinstance(plan, Grid) and plan.usual_order and "slip" not in self._flags:
+                setups += [setup.changed({"slip": slip}) for slip in _GYMNASIUM_SLIPS if slip != setup.settings.slip]
+        if not setups:
+            raise refusals[0]
+        return setups
+
+    def _fits(self, shape: tuple[int, ...]) -> bool:
+        return any(axes_fitting(setup.world, shape) for setup in self._setups)
+
+
+def _reading(candidate: Candidate, array: Floats) -> Reading:
+    return Reading(*candidate, *candidate.layout.read(candidate.setup.world, array))
+
+
+def _check_numbers(reading: Reading, array: Floats) -> None:
+    world, layout = reading.setup.world, reading.layout
+    columns = layout.columns(world, array)
+    if layout.is_policy:
+        for state in np.flatnonzero(world.reachable & ~(columns * world.allowed).any(axis=1))[:1].tolist():
+            raise CliffError(f"the policy gives no possible action for {world.label(state)}")
+    missing = np.isnan(columns) & world.allowed & world.reachable[:, None]
+    if missing.any():
+        raise CliffError(
+            f"{missing.sum()} of its entries are NaN or empty, the first in {world.label(int(missing.any(1).argmax()))}"
+            "; expected numbers. A learner makes NaN when its values overflow"
+        )
+
+
+def _misfit(array: Floats, setups: list[Setup], hints: Hints) -> CliffError:
+    worlds = {setup.world.plan.name: setup.world for setup in setups}
+    fitting = [axes for world in worlds.values() for axes in axes_fitting(world, array.shape)]
+    if fitting and hints.axes and hints.axes not in fitting:
+        return CliffError(f"found shape {array.shape}, which is not ({hints.axes}); it could be ({fitting[0]})")
+    if fitting:
+        return CliffError(
+            f"found shape {array.shape}, one number a state, but they are not whole numbers that name actions. "
+            "State values alone give no policy; save Q, with one number for each action"
+        )
+    shapes = {name: Layout.for_saving(world, flat=True).shape(world) for name, world in worlds.items()}
+    expected = listed([f"{shape} for {name}" for name, shape in shapes.items()], "or")
+    is_table = 1 < array.ndim < 4 and 2 <= array.shape[-1] <= 18
+    is_log = not is_table and 0 < array.ndim < 3 and max(array.shape) >= 20
+    guess = "a table from another world" if is_table else "a log of rewards" if is_log else "no table"
+    advice = "; give its world with --world" if is_table else ""
+    return CliffError(f"found shape {array.shape}, which looks like {guess}{advice}. Expected {expected}")
