@@ -6,9 +6,10 @@ from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cliff_tui.words import number
-from cliff_tui.worlds.world import Floats, Ints
+from cliff_tui.worlds.world import Floats
 
 # What a piece of the chart is, for the caller to colour: a series by its place in the list, or one of these.
 AXIS, BEST = -1, -2
@@ -67,12 +68,13 @@ def draw_chart(
             top, bottom = (np.interp(covered, x, height(each.y + side * each.spread)).astype(int) for side in (1, -1))
             inside = (np.arange(rows)[:, None] >= top) & (np.arange(rows)[:, None] <= bottom)
             bands[:, covered] = np.where(inside, index, bands[:, covered])
-        dots = _dots(x, y, rows, columns)
+        dots = braille_line(x, y, rows, columns)
+        drawn = dots != ""
         if each.spread is not None:
-            chars[dots > 0] = "." if ascii else "·"
+            chars[drawn] = "." if ascii else "·"
         else:
-            chars[dots > 0] = (each.mark or "*") if ascii else (dots + _BRAILLE).astype(np.uint32).view("U1")[dots > 0]
-        inks[dots > 0] = index
+            chars[drawn] = (each.mark.lower() or "*") if ascii else dots[drawn]
+        inks[drawn] = index
     for index, each in enumerate(series):
         for point in _marked_points(each, index):
             at = int(height(each.y[point])), min(int(across(each.x[point])), columns - 1)
@@ -118,15 +120,15 @@ def _ticks(low: float, high: float, most: int) -> list[float]:
     return [step * n for n in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)]
 
 
-def _dots(x: Floats, y: Floats, rows: int, columns: int) -> Ints:
-    """The braille bits of a line through the points."""
+def braille_line(x: Floats, y: Floats, rows: int, columns: int) -> NDArray[np.str_]:
+    """A line through the points, as a character for each cell that it touches and "" for the rest."""
     along = np.concatenate([[0], np.cumsum(np.maximum(abs(np.diff(x)) * 2, abs(np.diff(y)) * 4))])
     samples = np.linspace(0, along[-1], int(2 * along[-1]) + 1)
     dot_x, dot_y = (np.interp(samples, along, x) * 2).astype(int), (np.interp(samples, along, y) * 4).astype(int)
     dot_x, dot_y = dot_x[dot_x < 2 * columns], dot_y[dot_x < 2 * columns]
     dots = np.zeros((rows, columns), dtype=np.int64)
     np.bitwise_or.at(dots, (dot_y // 4, dot_x // 2), _DOTS[dot_y % 4, dot_x % 2])
-    return dots
+    return np.where(dots > 0, dots + _BRAILLE, 0).astype(np.uint32).view("U1")
 
 
 def _marked_points(series: Series, index: int) -> list[int]:

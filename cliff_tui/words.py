@@ -2,11 +2,12 @@
 
 import difflib
 import math
+import re
 from collections.abc import Iterable, Sequence
 
 _ASCII = str.maketrans(
     {"α": "alpha", "γ": "gamma", "ε": "eps", "λ": "lambda", "δ": "delta", "×": "x", "·": "*", "′": "'", "±": "+/-"}
-    | {"↑": "^", "↓": "v", "←": "<", "→": ">", "…": "...", "≥": ">=", "−": "-", "–": "-"}
+    | {"↑": "^", "↓": "v", "←": "<", "→": ">", "…": "...", "≥": ">=", "−": "-", "–": "-", "Σ": "sum "}
 )
 
 
@@ -35,10 +36,11 @@ def rounded(value: float) -> str:
 
 def fitted(value: float, width: int, places: int = 2) -> str:
     """The value with as many of `places` decimals as fit in `width` columns."""
-    for decimals in range(places, -1, -1):
+    for decimals in range(places if value else 0, -1, -1):
         text = f"{value + 0.0:.{decimals}f}"
-        if len(text) <= width:
-            return text
+        for spelling in (text, re.sub(r"^(-?)0\.", r"\1.", text)):
+            if len(spelling) <= width:
+                return spelling
     text = f"{value:.0e}".replace("e+0", "e").replace("e+", "e")
     return text if len(text) <= width else "#" * width
 

@@ -56,7 +56,9 @@ def find_cause(case: Case) -> Finding | None:
     return next(filter(None, (check(case) for check in checks)), None)
 
 
-_CHECK_UPDATE = "Check that the update subtracts the old value, Q += α(r + γ·max Q′ - Q), and that α and γ are at most 1."
+_CHECK_UPDATE = (
+    "Check that the update subtracts the old value, Q += α(r + γ·max Q′ - Q), and that α and γ are at most 1."
+)
 
 
 def _untrained(case: Case) -> Finding | None:

@@ -35,20 +35,41 @@ class Verdict:
     known: int
     exploring: Exploring
     untrained: bool
+    par: float | None  # the best that an episode can average, over the starts
+    best_possible: str
+    best_exploring: float | None  # the most that any policy averages while exploring this much
 
     @property
     def exact_name(self) -> str:
-        return "best ε-greedy" if self.setup.settings.algorithm.on_policy else "Q*"
+        return "ε-greedy" if self.setup.settings.algorithm.on_policy else "Q*"
 
     def rows(self) -> list[tuple[str, str]]:
         world = self.setup.world
         known = f"known in {self.known} of {world.reachable.sum()} {world.noun}s" if self.exact else "no finite answer"
         return [
             ("greedy route", "untrained" if self.untrained else str(self.route)),
-            ("best possible", best_possible(self.setup)),
+            ("best possible", self.best_possible),
             ("best move", known),
             ("exploring", self.exploring.told(world)),
         ]
+
+    @property
+    def moral(self) -> str | None:
+        """Why a learner with the best route can score worse than one without."""
+        best, (_, mean, falls) = self.best_exploring, self.exploring
+        if best is None or self.route.outcome != "goal" or self.route.success is not None or not falls:
+            return None
+        is_shortest = str(self.route) == self.best_possible
+        if is_shortest and mean < best - 0.2 * abs(best):
+            return (
+                "Its route is the best there is, but by the edge one random move is a fall. "
+                f"A policy that allowed for exploring would average {rounded(best)}."
+            )
+        if not is_shortest and mean > best - 0.2 * abs(best):
+            return (
+                f"Its route is longer but safer. No policy that explores this much averages more than {rounded(best)}."
+            )
+        return None
 
 
 def judge(setup: Setup, q: Floats, epsilon: float) -> Verdict:
@@ -61,7 +82,9 @@ def judge(setup: Setup, q: Floats, epsilon: float) -> Verdict:
     knows = world.reachable & (exact.best | ~greedy).all(axis=1) if exact else np.zeros(0)
     acting = greedy if settings.ties == "random" else as_mask(world, q.argmax(axis=1))
     route, exploring = _walks(world, acting.tobytes(), epsilon, settings.max_steps)
-    return Verdict(setup, exact, route, int(knows.sum()), exploring, is_untrained(world, q))
+    untrained = is_untrained(world, q)
+    bests = mean_par(setup), best_possible(setup), _best_exploring(world, epsilon, settings.max_steps)
+    return Verdict(setup, exact, route, int(knows.sum()), exploring, untrained, *bests)
 
 
 @lru_cache(maxsize=8)
@@ -69,6 +92,16 @@ def _walks(world: World, greedy_bytes: bytes, epsilon: float, max_steps: int) ->
     """Cached by the policy, which changes far less often than the values."""
     greedy = np.frombuffer(greedy_bytes, dtype=bool).reshape(world.allowed.shape)
     return greedy_route(world, greedy.argmax(axis=1), max_steps), explore(world, greedy, epsilon, max_steps)
+
+
+@lru_cache(maxsize=8)
+def _best_exploring(world: World, epsilon: float, max_steps: int) -> float | None:
+    if not world.can_fall or par(world, max_steps) is None:
+        return None
+    try:
+        return explore(world, solve(world, 1.0, epsilon).best, epsilon, max_steps).mean_return
+    except CliffError:
+        return None
 
 
 def explore(world: World, greedy: Bools, epsilon: float, max_steps: int) -> Exploring:

@@ -46,11 +46,11 @@ def watch(table: str | None, follow: bool, axes: str | None, row_zero: str | Non
 
     TABLE is a path or a bundled table's name; without one, a picker opens.
     """
-    from cliff_tui.cli.launch import launch
+    from cliff_tui.cli.launch import launch_watch
 
     if follow and table is None:
         raise click.UsageError("--follow needs the file to follow, as in: cliff-tui watch q.npy --follow")
-    launch("watch", parsed(flags), table=table, follow=follow, axes=axes, row_zero=row_zero)
+    launch_watch(parsed(flags), table, follow, axes, row_zero)
 
 
 @cli.command()

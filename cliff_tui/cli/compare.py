@@ -3,6 +3,7 @@
 import os
 import shutil
 import string
+import sys
 import time
 from collections.abc import Iterator
 from typing import Any
@@ -55,7 +56,9 @@ def compare(
     best = mean_par(setups[0]) if (plot or not as_json) and len({setup.world for setup in setups}) == 1 else None
     files = []
     if "csv" in paths:
-        files.append((paths["csv"], csv_bytes([result.setup.settings.as_dict() | _numbers(result) for result in results])))
+        files.append(
+            (paths["csv"], csv_bytes([result.setup.settings.as_dict() | _numbers(result) for result in results]))
+        )
     if "plot" in paths:
         files.append((paths["plot"], figure_bytes(describe(results, 500), best, paths["plot"])))
     write_whole(*files)
@@ -104,7 +107,10 @@ def _report(results: list[Result], best: float | None) -> Iterator[str]:
     places = 2 if max(abs(result.mean_return) for result in results) >= 1 else 4
     rows = [("rank", "", "mean return", "95% interval", "steps")]
     for rank, result in enumerate(sorted(results, key=lambda result: -result.mean_return), 1):
-        name, interval = name_of(result.setup.settings, varied), f"±{result.ci95:.{places}f}" if result.ci95 is not None else "-"
+        name, interval = (
+            name_of(result.setup.settings, varied),
+            f"±{result.ci95:.{places}f}" if result.ci95 is not None else "-",
+        )
         rows.append((str(rank), name, f"{result.mean_return:.{places}f}", interval, f"{result.steps:,}"))
     yield from (figure.title, "", *columns(rows, right=(0, 2, 3, 4)), "", f"{figure.y_label} against {figure.x_label}")
 
@@ -124,4 +130,4 @@ def _report(results: list[Result], best: float | None) -> Iterator[str]:
 
 
 def _wants_colour() -> bool:
-    return click.get_text_stream("stdout").isatty() and not os.environ.get("NO_COLOR")
+    return sys.stdout.isatty() and not os.environ.get("NO_COLOR")

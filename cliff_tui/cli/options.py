@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import click
 
-from cliff_tui.learning.kinds import Switch
+from cliff_tui.learning.kinds import Choice, Switch
 from cliff_tui.learning.settings import SPECS, Settings, names_in, parse_settings
 from cliff_tui.tables.layout import AXES
 
@@ -26,7 +26,12 @@ def settings(names: Collection[str], repeated: Collection[str] = ()) -> Callable
             else:
                 default = "" if name == "seed" or defaults[name] is None else f"  [default: {defaults[name]}]"
                 many = name in repeated
-                help = f"{spec.help}{' Give it again for each one.' * many}{default}"
+                choices = (
+                    f" One of {', '.join(spec.kind.names)}."
+                    if isinstance(spec.kind, Choice) and spec.kind.metavar == "NAME"
+                    else ""
+                )
+                help = f"{spec.help}{choices}{' Give it again for each one.' * many}{default}"
                 option = click.option(flag, name, metavar=spec.kind.metavar, multiple=many, help=help)
             command = option(command)
         return command

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cliff_tui.analysis.route import greedy_route
 from cliff_tui.analysis.solve import target
@@ -11,6 +12,7 @@ from cliff_tui.cli.maps import policy_map, value_table
 from cliff_tui.cli.output import columns, show, show_json
 from cliff_tui.cli.starting import starting_point, table_target
 from cliff_tui.words import number, printable
+from cliff_tui.worlds.world import Bools, Floats
 
 
 def solve(flags: dict[str, Any], out: str | None, force: bool, as_json: bool) -> None:
@@ -26,10 +28,9 @@ def solve(flags: dict[str, Any], out: str | None, force: bool, as_json: bool) ->
         save_table(path, setup, solution.q, policy=solution.policy)
 
     if as_json:
-        has_value = world.active | world.goal
-        values = np.where(has_value, solution.values.astype(object), None).reshape(world.plan.shape)
-        q = np.where(world.active[:, None] & world.allowed, solution.q.astype(object), None)
-        arrays = {"values": values.tolist(), "q": q.reshape(*world.plan.shape, -1).tolist()}
+        values = _or_null(solution.values, world.active | world.goal).reshape(world.plan.shape)
+        q = _or_null(solution.q, world.active[:, None] & world.allowed).reshape(*world.plan.shape, -1)
+        arrays = {"values": values.tolist(), "q": q.tolist()}
         show_json({"settings": settings.as_dict(), "start_value": start_value, **arrays, "greedy": route.as_json()})
         return
     aim = f"the best policy that explores at ε {number(settings.epsilon, 4)}"
@@ -45,3 +46,7 @@ def solve(flags: dict[str, Any], out: str | None, force: bool, as_json: bool) ->
     ]
     maps = [*value_table(world, solution.q), "", *policy_map(world, solution.policy, route)]
     show(" · ".join(heading), "", *maps, "", *columns(rows))
+
+
+def _or_null(values: Floats, has_value: Bools) -> NDArray[Any]:
+    return np.where(has_value, values, np.array(None))

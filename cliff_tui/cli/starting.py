@@ -16,9 +16,9 @@ from cliff_tui.worlds.world import Floats
 def starting_point(flags: dict[str, Any]) -> tuple[Setup, Floats | None]:
     """The setup that the flags describe, and the table that `--from` names."""
     if "from" in flags:
-        from cliff_tui.tables.resuming import open_to_learn
+        from cliff_tui.tables.resuming import resume_from_flags
 
-        setup, table, notices = open_to_learn(flags["from"], flags)
+        setup, table, notices = resume_from_flags(flags)
         for notice in notices:
             tell(f"Note: {notice}")
     else:

@@ -30,8 +30,8 @@ def read_npy(data: bytes) -> NDArray[np.float64]:
             "(for a dictionary, first q = [q[s] for s in range(48)])"
         )
     if dtype.kind not in "iuf":
-        found = {"b": "true/false values", "c": "complex numbers", "U": "text", "S": "text"}.get(dtype.kind, dtype)
-        raise CliffError(f"the array holds {found}; expected real numbers")
+        holds = {"b": "true/false values", "c": "complex numbers", "U": "text", "S": "text"}.get(dtype.kind, dtype)
+        raise CliffError(f"the array holds {holds}; expected real numbers")
     count = math.prod(shape)
     if count * dtype.itemsize > MAX_BYTES:
         raise CliffError(f"the header declares shape {shape}, {count * dtype.itemsize // 2**20:,} MB; {LIMIT}")

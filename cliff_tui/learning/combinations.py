@@ -16,7 +16,7 @@ MAX_COMBINATIONS = 1000
 def combinations(flags: Mapping[str, Any]) -> list[dict[str, Any]]:
     """One set of parsed flags for each. A parameter that an algorithm does not read is not varied for it."""
     lists = {name: _values(name, typed) for name, typed in flags.items()}
-    combined = []
+    combined: list[dict[str, Any]] = []
     for algo in lists.pop("algo", [None]):
         algorithm = ALGORITHMS[algo or Settings.algo]
         own = {name: values if is_read_by(name, algorithm) else values[:1] for name, values in lists.items()}

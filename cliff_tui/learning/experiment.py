@@ -15,6 +15,7 @@ from cliff_tui.learning.agent import overflow
 from cliff_tui.learning.arrays import as_memoryviews, lay_out
 from cliff_tui.learning.batch import new_batch
 from cliff_tui.learning.kernels import Kernel
+from cliff_tui.learning.run import Run
 from cliff_tui.learning.setup import Setup
 from cliff_tui.worlds.world import Floats
 
@@ -129,7 +130,7 @@ def run_experiment(
     return results
 
 
-def _run_batch(setup: Setup, run: loop.Run, batch: loop.Batch) -> None:
+def _run_batch(setup: Setup, run: Run, batch: loop.Batch) -> None:
     algorithm, compiled = setup.settings.algorithm, Kernel.for_setup("repeat", setup).function
     if compiled:
         compiled(run, batch)

@@ -14,7 +14,7 @@ class Throttle:
         self._measured_on: object = None
 
     def run(self, agent: Agent, advance: Callable[[int], None], seconds: float, most: int = NO_LIMIT) -> int:
-        """Call `advance` once with a number of steps that should take about `seconds`, and return that number."""
+        """Call `advance` once with a number of steps that should take about `seconds`, and return those taken."""
         conditions = agent.settings, agent.world, agent.kernel.function
         if conditions != self._measured_on:
             self._measured_on, self._rate = conditions, 0.0
@@ -26,4 +26,4 @@ class Throttle:
         # A burst cut short by its caller is mostly overhead, and says little about the rate.
         if agent.steps - before == steps < most or rate > self._rate:
             self._rate = rate
-        return steps
+        return agent.steps - before

@@ -11,7 +11,8 @@ from cliff_tui.analysis.findings import Report, examine
 from cliff_tui.errors import CliffError, about
 from cliff_tui.files.cells import Numbers
 from cliff_tui.files.disk import read_bytes
-from cliff_tui.learning.settings import names_in
+from cliff_tui.learning.agent import Agent
+from cliff_tui.learning.settings import SPECS, names_in
 from cliff_tui.learning.setup import Setup, set_up
 from cliff_tui.tables.layout import Layout, axes_fitting
 from cliff_tui.tables.recognise import SURE, Candidate, Hints, rank
@@ -44,6 +45,13 @@ class Reading:
         return world.plan.name + ice
 
     @property
+    def brief(self) -> str:
+        """Enough to tell it from the other candidates."""
+        layout, slip = self.layout, self.setup.settings.slip
+        parts = [layout.order or self.world_name, "slip" * bool(slip), "flipped" * (layout.row_zero == "bottom")]
+        return ", ".join(filter(None, parts))
+
+    @property
     def flags(self) -> str:
         """What to type to settle on this reading."""
         layout = self.layout
@@ -55,10 +63,16 @@ class Reading:
 
 @dataclass(frozen=True)
 class Table:
-    name: str
+    source: str  # the name that opens it again, if it came from a file
     readings: tuple[Reading, ...]  # the likeliest first
     known: frozenset[str] = frozenset()  # the settings that its description or a flag gave
     notices: tuple[str, ...] = ()
+    is_described: bool = False
+    label: str = ""
+
+    @property
+    def name(self) -> str:
+        return self.label or printable(self.source)
 
     @property
     def sure(self) -> bool:
@@ -72,10 +86,12 @@ class Table:
 class Opener:
     """Opens tables under one set of flags, building each world only once."""
 
-    def __init__(self, flags: Mapping[str, Any], hints: Hints | None = None, plan: Plan | None = None) -> None:
+    def __init__(self, flags: Mapping[str, Any], hints: Hints | None = None, also: Plan | None = None) -> None:
+        """`also` is a world to try before the built-in ones, unless the flags name one."""
         self._flags = dict(flags)
         self._hints = hints or Hints(flags.get("order"))
-        self._plan = plan or (load_plan(flags["world"]) if "world" in flags else None)
+        self._plan = load_plan(flags["world"]) if "world" in flags else None
+        self._also = also
         self._described: dict[str, Setup] = {}
         if self._plan:
             set_up(self._flags, self._plan)
@@ -138,7 +154,7 @@ class Opener:
             raise _misfit(array, setups, hints)
         readings = tuple(_reading(candidate, array) for candidate in candidates)
         _check_numbers(readings[0], array)
-        return Table(printable(label), readings, frozenset(known), notices)
+        return Table(label, readings, frozenset(known), notices, description is not None)
 
     def _setup_described(self, description: Description) -> Setup:
         # A run that goes on from a table has a seed and a length of its own.
@@ -152,7 +168,10 @@ class Opener:
     def _setups(self) -> list[Setup]:
         """The worlds that a table without a description might be from."""
         setups, refusals = [], []
-        for plan in [self._plan] if self._plan else map(builtin_plan, builtin_names()):
+        plans = [builtin_plan(name) for name in builtin_names()]
+        if self._also and self._also not in plans:
+            plans = [self._also, *(plan for plan in plans if plan.shape != self._also.shape)]
+        for plan in [self._plan] if self._plan else plans:
             try:
                 setup = set_up(self._flags, plan)
             except CliffError as error:
@@ -168,6 +187,12 @@ class Opener:
 
     def _fits(self, shape: tuple[int, ...]) -> bool:
         return any(axes_fitting(setup.world, shape) for setup in self._setups)
+
+
+def table_of(agent: Agent, label: str) -> Table:
+    setup = agent.setup.changed({"epsilon": agent.epsilon})
+    reading = Reading(setup, Layout.for_saving(setup.world), 1.0, agent.q.copy(), agent.q.argmax(axis=1))
+    return Table("", (reading,), frozenset(SPECS), label=label)
 
 
 def _reading(candidate: Candidate, array: Floats) -> Reading:

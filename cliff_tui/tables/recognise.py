@@ -74,7 +74,9 @@ def rank(array: Floats, setups: Sequence[Setup], hints: Hints, heading: str = ""
         setup, layout = options[place // len(ORDERS)]
         order = ORDERS[place % len(ORDERS)] if setup.world.is_grid else None
         ranked.append(Candidate(setup, Layout(layout.axes, order, layout.row_zero), float(chances[place])))
-    return ranked[:1] if ranked[0].chance >= SURE else [each for each in ranked if each.chance > 0.002 * ranked[0].chance]
+    return (
+        ranked[:1] if ranked[0].chance >= SURE else [each for each in ranked if each.chance > 0.002 * ranked[0].chance]
+    )
 
 
 def ways(array: Floats, setups: Sequence[Setup], hints: Hints) -> Iterator[tuple[Setup, Layout, float]]:
@@ -93,7 +95,9 @@ def ways(array: Floats, setups: Sequence[Setup], hints: Hints) -> Iterator[tuple
                 if layout.is_policy and not _is_policy(world, array):
                     continue
                 # In a world one cell wide or high, different arrangements are the same reading.
-                numbered = np.arange(array.size).reshape(array.shape) % (world.width if layout.is_policy else array.size)
+                numbered = np.arange(array.size).reshape(array.shape) % (
+                    world.width if layout.is_policy else array.size
+                )
                 arrangement = layout.columns(world, numbered.astype(float)).tobytes()
                 if min(world.plan.shape) == 1 and arrangement in seen:
                     continue

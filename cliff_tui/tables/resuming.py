@@ -1,37 +1,57 @@
 """A saved table as the place to go on learning from."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from cliff_tui.analysis.verdict import is_untrained
 from cliff_tui.errors import CliffError
 from cliff_tui.learning.loop import LARGEST_VALUE
+from cliff_tui.learning.settings import names_in
 from cliff_tui.learning.setup import Setup
-from cliff_tui.tables.opening import Opener, Reading
-from cliff_tui.tables.recognise import Hints
-from cliff_tui.worlds.plans import Plan
+from cliff_tui.tables.opening import Opener, Reading, Table
+from cliff_tui.tables.recognise import SURE, Hints
+from cliff_tui.words import listed
 from cliff_tui.worlds.world import Floats
 
 
-def open_to_learn(
-    name: str, flags: Mapping[str, Any], plan: Plan | None = None
-) -> tuple[Setup, Floats, tuple[str, ...]]:
-    """The setup, the table, and anything that the user should be told."""
+class Resumed(NamedTuple):
+    setup: Setup
+    table: Floats
+    notices: tuple[str, ...]  # anything that the user should be told
+
+
+def resume_from_flags(flags: Mapping[str, Any]) -> Resumed:
+    name = flags["from"]
     # Here --order is also the order to write, so it decides the reading only where nothing else does.
-    table = Opener(flags, Hints(), plan).open(name)
-    if not table.sure and "order" in flags:
-        table = Opener(flags, plan=plan).open(name)
+    table = Opener(flags, Hints()).open(name)
+    return _resume(table if table.sure or "order" not in flags else Opener(flags).open(name))
+
+
+def resume_beside(name: str, current: Setup) -> Resumed:
+    """A table that has no description of its own goes on with the settings in force."""
+    settings = current.settings.as_dict()
+    flags = {key: settings[key] for key in ("seed", *names_in("layout", "screen"))} | {"from": name}
+    table = Opener(flags, Hints(), also=current.world.plan).open(name)
+    resumed = _resume(table)
+    if "algo" in table.known or resumed.setup.world.plan != current.world.plan:
+        return resumed
+    return resumed._replace(setup=current.changed({"from": name, "slip": resumed.setup.settings.slip}))
+
+
+def _resume(table: Table) -> Resumed:
     reading = table.readings[0]
-    if not table.sure and not _is_level(reading):
-        others = [each for each in table.readings if each.layout != reading.layout]
-        if others or "slip" not in flags:
-            raise CliffError(
-                f"{name}: not sure whether this is {reading} or {(others or table.readings[1:] or ['nothing of ours'])[0]}"
-                ". Say which with --order and --slip, or choose in Watch and save it from there"
-            )
-    read_as = () if "alpha" in table.known - set(flags) else (f"read {name} as {reading}",)
-    return reading.setup, learnable(name, reading), (*table.notices, *read_as)
+    q = learnable(table.name, reading)
+    # Doubt only matters if it is about which entry is which.
+    agreeing = sum(each.chance for each in table.readings if np.array_equal(each.q, reading.q))
+    if agreeing < SURE and not is_untrained(reading.setup.world, q):
+        options = listed([each.brief for each in table.readings], "or")
+        raise CliffError(
+            f"{table.name}: not sure how to read it ({options}). Give --order, or choose in Watch and save it"
+        )
+    read_as = () if table.is_described else (f"read {table.name} as {reading}",)
+    return Resumed(reading.setup, q, (*table.notices, *read_as))
 
 
 def learnable(name: str, reading: Reading) -> Floats:
@@ -42,8 +62,3 @@ def learnable(name: str, reading: Reading) -> Floats:
     if not (abs(q[world.allowed]) < LARGEST_VALUE).all():
         raise CliffError(f"{name} holds infinite or overflowing values, so nothing can be learnt from it")
     return q
-
-
-def _is_level(reading: Reading) -> bool:
-    """An untrained table is the same however it is read."""
-    return bool(np.ptp(reading.q[reading.setup.world.allowed]) == 0)

@@ -1,6 +1,7 @@
 """Finding a table's file, and the arrays in it, by content rather than extension."""
 
 import re
+import tomllib
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -14,14 +15,23 @@ from cliff_tui.files.numbers import read_numbers
 _PICKLE = re.compile(rb"\x80[\x02-\x05]|c(?:numpy|copy_reg|collections)[\w.]*\n|\([dl]p0\n")
 
 
-def bundled_tables() -> dict[str, Path]:
+def _bundled_folder() -> Path:
     package = Path(__file__).parent.parent
     # A wheel carries the folder inside the package; a checkout has it alongside.
-    folder = package / "saved_tables" if (package / "saved_tables").is_dir() else package.parent / "saved_tables"
-    return {path.stem: path for path in sorted(folder.glob("*.npy"))}
+    return package / "saved_tables" if (package / "saved_tables").is_dir() else package.parent / "saved_tables"
 
 
-def locate(name: str) -> tuple[Path, str | None]:
+def bundled_tables() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(_bundled_folder().glob("*.npy"))}
+
+
+def bundled_summaries() -> dict[str, str]:
+    """What each bundled table shows, from the list that also says how it is made."""
+    listing = tomllib.loads((_bundled_folder() / "tables.toml").read_text(encoding="utf-8"))
+    return {name: entry["shows"] for name, entry in listing.items()}
+
+
+def locate(name: str, bundled: bool = True) -> tuple[Path, str | None]:
     """The file that a name means and, for `FILE:NAME`, the array wanted from it. A real file beats a bundled one."""
     path = user_path(name)
     if path.exists():
@@ -29,7 +39,7 @@ def locate(name: str) -> tuple[Path, str | None]:
     file, _, member = name.rpartition(":")
     if file and user_path(file).is_file():
         return user_path(file), member
-    return bundled_tables().get(name.lower(), path), None
+    return (bundled_tables().get(name.lower(), path) if bundled else path), None
 
 
 def arrays_in(data: bytes, fits: Callable[[tuple[int, ...]], bool]) -> dict[str | None, Callable[[], Numbers]]:

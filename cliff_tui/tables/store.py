@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,7 +12,7 @@ from cliff_tui.errors import CliffError, about
 from cliff_tui.files.disk import check_writable, read_bytes, write_whole
 from cliff_tui.files.npy import npy_bytes
 from cliff_tui.learning.kinds import Choice, Order
-from cliff_tui.learning.settings import names_in, parse_settings
+from cliff_tui.learning.settings import SPECS, names_in, parse_settings
 from cliff_tui.learning.setup import Setup
 from cliff_tui.tables.layout import AXES, Layout
 from cliff_tui.words import printable
@@ -41,8 +42,18 @@ def check_can_save(path: Path, replace: bool) -> None:
     check_writable(beside, replace or is_ours)
 
 
-def save_table(path: Path, setup: Setup, q: Floats, epsilon: float | None = None, policy: Ints | None = None) -> None:
-    """`epsilon` is how far it had decayed. With `policy`, `argmax` in the saved file takes those of any tied moves."""
+def save_table(
+    path: Path,
+    setup: Setup,
+    q: Floats,
+    epsilon: float | None = None,
+    policy: Ints | None = None,
+    known: Collection[str] = SPECS,
+) -> None:
+    """`epsilon` is how far it had decayed. With `policy`, `argmax` in the saved file takes those of any tied moves.
+
+    Only the `known` settings are recorded, so that somebody else's table is not described by our defaults.
+    """
     world, settings = setup
     layout = Layout.for_saving(world, settings.order, settings.flat)
     columns = layout.write(world, world.clean_table(q)).reshape(q.shape)
@@ -57,7 +68,9 @@ def save_table(path: Path, setup: Setup, q: Floats, epsilon: float | None = None
     entry = {
         "sha256": _checksum(data),
         "world": {"name": world.plan.name, "file": format_world(world.plan)},
-        "settings": {name: values[name] for name in names_in("learner", "world") if values[name] is not None},
+        "settings": {
+            name: values[name] for name in names_in("learner", "world") if name in known and values[name] is not None
+        },
         "layout": {"axes": layout.axes, "order": layout.order},
     }
     # The description lands first and keeps the old table's entry, so a kill between the two leaves them matched.

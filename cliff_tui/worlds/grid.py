@@ -10,7 +10,7 @@ from cliff_tui.words import listed
 from cliff_tui.worlds.plans import START, Grid
 from cliff_tui.worlds.world import UNREACHABLE, Bools, Ints, World
 
-_MOVES = ((-1, 0), (1, 0), (0, -1), (0, 1))
+MOVES = ((-1, 0), (1, 0), (0, -1), (0, 1))
 # Each action as meant, then its two sideways slips.
 _HEADINGS = np.array([[0, 2, 3], [1, 2, 3], [2, 0, 1], [3, 0, 1]])
 
@@ -64,7 +64,7 @@ def _landings(grid: Grid, wall: Bools) -> Ints:
     from_row, from_column = np.divmod(np.arange(rows * columns), columns)
     wind = np.array(grid.wind or (0,) * columns)[from_column].clip(-rows - 1, rows + 1)
     landings = []
-    for down, across in _MOVES:
+    for down, across in MOVES:
         column = from_column + across * ~blocked[from_row + 1, from_column + across + 1]
         row, left = from_row, down - wind
         while left.any():

@@ -53,14 +53,14 @@ def _grid(name: str, document: dict[str, Any]) -> Grid:
         rewards = _checked(_get(document, "rewards", {}), ("step", "trap", "goal"))
         rewards = {key: _reward(key, value) for key, value in rewards.items()}
     tiles = standard_tiles(**{"goal": rewards.get("step", -1.0)} | rewards)
-    own = _get(document, "tiles", {})
+    own: dict[str, Any] = _get(document, "tiles", {})
     for symbol in own:
         with about(f"tile '{symbol}'"):
             tiles[symbol] = _tile(symbol, _get(own, symbol, {}), tiles)
     with about("map"):
         drawing = document["map"]
         rows = read_map("\n".join(map(str, drawing)) if isinstance(drawing, list) else _get(document, "map", ""), tiles)
-    wind = tuple(_get(document, "wind", []))
+    wind: tuple[int, ...] = tuple(_get(document, "wind", []))
     if wind and (len(wind) != len(rows[0]) or any(type(push) is not int or abs(push) > 99 for push in wind)):
         raise CliffError(f"wind must list {len(rows[0])} whole numbers from -99 to 99, one a column")
     order = _get(document, "usual_order", "").upper()

@@ -14,7 +14,14 @@ from cliff_tui.tables.evidence import ORDERS
 from cliff_tui.tables.opening import Opener
 from tests.student import BUGS, learn, saved_as
 
-WORLDS = [("cliff", 0)] * 4 + [("cliff", 2 / 3), ("windy", 0), ("maze", 0), ("lake", 0), ("lake", 2 / 3), ("lake8", 2 / 3)]
+WORLDS = [("cliff", 0)] * 4 + [
+    ("cliff", 2 / 3),
+    ("windy", 0),
+    ("maze", 0),
+    ("lake", 0),
+    ("lake", 2 / 3),
+    ("lake8", 2 / 3),
+]
 VALUE_AXES = ["states,actions"] * 3 + ["rows,columns,actions", "actions,states", "columns,rows,actions"]
 
 

@@ -1,0 +1,82 @@
+"""Who leads a race, on which of its three numbers, and why."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from cliff_tui.analysis.verdict import Verdict
+from cliff_tui.words import listed, number, percent, rounded
+
+
+class Standing(NamedTuple):
+    name: str
+    earning: float  # its recent mean, while exploring and still learning
+    verdict: Verdict
+
+    @property
+    def route_earns(self) -> float | None:
+        """None unless the greedy route reaches the goal."""
+        route = self.verdict.route
+        return route.reward if route.outcome == "goal" else None
+
+    @property
+    def explores_for(self) -> float:
+        return self.verdict.exploring.mean_return
+
+
+def summarise(standings: Sequence[Standing]) -> str:
+    earner, runner_up = sorted(standings, key=lambda each: -each.earning)[:2]
+    arriving = [each for each in standings if each.route_earns is not None]
+    if not arriving:
+        earning = _against(earner, runner_up, lambda each: each.earning)
+        return f"No greedy route reaches the goal yet; so far {earner.name} has been earning most {earning}."
+
+    on_route = _leaders(arriving, lambda each: each.route_earns or 0.0)
+    leader = max(on_route, key=lambda each: each.explores_for)
+    route = _about_routes(standings, arriving, on_route)
+    explorers = _leaders(standings, lambda each: each.explores_for)
+    if len(explorers) == len(standings):
+        return f"{route}, and exploring they average the same ({rounded(leader.explores_for)})."
+    explorer = explorers[0]
+    rest = [each for each in standings if each not in explorers]
+    rival = leader if leader in rest else max(rest, key=lambda each: each.explores_for)
+    averages = _against(explorer, rival, lambda each: each.explores_for)
+    joint = ", but" if explorer not in on_route else ", and"
+    subject = "it" if on_route == [explorer] else explorer.name
+    sentence = f"{route}{joint} {subject} does better while exploring {averages}, {_reason(explorer, rival)}"
+    if earner not in explorers and rounded(earner.earning) != rounded(explorer.earning):
+        sentence += f"; lately {earner.name} has earned more, as it keeps adjusting or by luck"
+    return f"{sentence}."
+
+
+def _leaders(standings: Sequence[Standing], measure: Callable[[Standing], float]) -> list[Standing]:
+    """Numbers that read the same on screen are a tie."""
+    top = rounded(max(map(measure, standings)))
+    return [each for each in standings if rounded(measure(each)) == top]
+
+
+def _against(leader: Standing, other: Standing, measure: Callable[[Standing], float]) -> str:
+    return f"({rounded(measure(leader))} against {rounded(measure(other))})"
+
+
+def _about_routes(standings: Sequence[Standing], arriving: list[Standing], leaders: list[Standing]) -> str:
+    best = rounded(leaders[0].route_earns or 0.0)
+    if len(leaders) == len(standings):
+        return f"The greedy routes are equally good ({best})"
+    who = f"{listed([each.name for each in leaders])} {'has' if len(leaders) == 1 else 'have'}"
+    others = [each.route_earns or 0.0 for each in arriving if each not in leaders]
+    if not others:
+        return f"Only {who} a greedy route that arrives ({best})"
+    return f"{who} the better greedy route ({best} against {rounded(max(others))})"
+
+
+def _reason(leader: Standing, rival: Standing) -> str:
+    ours, theirs = leader.verdict.exploring, rival.verdict.exploring
+    if rival.route_earns is None and leader.route_earns is not None:
+        return f"because {rival.name}'s policy gets stuck"
+    if theirs.fall_chance - ours.fall_chance > 0.01:
+        return f"because it falls in {percent(ours.fall_chance)} of episodes, not {percent(theirs.fall_chance)}"
+    if ours.epsilon < theirs.epsilon:
+        return f"because it explores less (ε {number(ours.epsilon, 3)}, not {number(theirs.epsilon, 3)})"
+    if (leader.route_earns or 0.0) > (rival.route_earns or 0.0):
+        return "because its route is better and no riskier"
+    return "because it recovers better from a random move"

@@ -1,0 +1,44 @@
+"""Slow exact work, kept off the frame."""
+
+import threading
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+from cliff_tui.worlds.world import World
+
+T = TypeVar("T")
+_QUICK_STATES = 100
+
+
+class Background(Generic[T]):
+    """Holds the latest result of a job. The owner asks again each frame, and a job runs only if its key is new."""
+
+    def __init__(self) -> None:
+        self.value: T | None = None
+        self.key: object = None  # what `value` was worked out for
+        self._wanted: object = None
+        self._thread: threading.Thread | None = None
+        self._failure: Exception | None = None
+
+    @property
+    def is_busy(self) -> bool:
+        return self.key != self._wanted
+
+    def ask(self, key: object, job: Callable[[], T], world: World | None = None) -> T | None:
+        """A job on a small `world` is quicker done at once than handed to a thread."""
+        if self._failure:
+            raise self._failure
+        self._wanted = key
+        if key != self.key and not (self._thread and self._thread.is_alive()):
+            if world and world.states <= _QUICK_STATES:
+                self.value, self.key = job(), key
+            else:
+                self._thread = threading.Thread(target=self._work, args=(key, job), daemon=True)
+                self._thread.start()
+        return self.value
+
+    def _work(self, key: object, job: Callable[[], T]) -> None:
+        try:
+            self.value, self.key = job(), key
+        except Exception as error:  # handed to the owner's thread, where it can be seen
+            self._failure = error

@@ -1,0 +1,62 @@
+"""What all dialogs share: a titled box, escape to close, and a refusal shown in place so that nothing typed is lost."""
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, ClassVar, cast
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import VerticalScroll
+from textual.content import Content
+from textual.screen import ModalScreen
+from textual.widget import Widget
+from textual.widgets import Static
+
+from cliff_tui.errors import CliffError
+
+if TYPE_CHECKING:
+    from cliff_tui.app.app import CliffApp
+
+
+class Dialog(ModalScreen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [("escape", "close")]
+    SCROLLS = False
+
+    def __init__(self, heading: str, keys: str) -> None:
+        super().__init__()
+        self._heading, self._keys = heading, keys
+
+    def plain(self, text: str) -> Content:
+        """As Content, a file's name is never taken for markup."""
+        return Content(cast("CliffApp", self.app).spelt(text))
+
+    def compose_box(self) -> Iterable[Widget]:
+        raise NotImplementedError
+
+    def compose(self) -> ComposeResult:
+        with VerticalScroll(id="box", can_focus=self.SCROLLS) as box:
+            box.border_title, box.border_subtitle = self.plain(self._heading), self.plain(self._keys)
+            yield from self.compose_box()
+            problem = Static(id="problem")
+            problem.display = False
+            yield problem
+
+    def attempt(self, action: Callable[[], object]) -> None:
+        """Close if the action succeeds."""
+        if not self.is_active:
+            return
+        try:
+            action()
+        except CliffError as error:
+            self.complain(str(error))
+        else:
+            self.action_close()
+
+    def complain(self, message: str) -> None:
+        problem = self.query_one("#problem", Static)
+        problem.update(self.plain(message))
+        problem.display = bool(message)
+        self.call_after_refresh(problem.scroll_visible, animate=False)
+
+    def action_close(self) -> None:
+        if self.is_active:
+            self.dismiss()

@@ -1,0 +1,99 @@
+"""Pick from a list that also browses folders, or type a path."""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import ClassVar, NamedTuple
+
+from textual.binding import Binding, BindingType
+from textual.widget import Widget
+from textual.widgets import Input, OptionList
+
+from cliff_tui.app.dialogs.base import Dialog
+from cliff_tui.app.draw.text import shortened
+from cliff_tui.errors import CliffError, about
+from cliff_tui.files.disk import user_path
+from cliff_tui.words import printable
+
+_MOST_FILES = 500
+
+
+class Item(NamedTuple):
+    label: str
+    about: str
+    value: str
+
+
+class Picker(Dialog):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding(key, f"list('{move}')", priority=True)
+        for key, move in (
+            ("up", "cursor_up"),
+            ("down", "cursor_down"),
+            ("pageup", "page_up"),
+            ("pagedown", "page_down"),
+        )
+    ]
+
+    def __init__(
+        self, heading: str, offered: Sequence[Item], suffixes: Sequence[str], pick: Callable[[str], None]
+    ) -> None:
+        super().__init__(heading, "↑ ↓ or type · enter: open · esc: cancel")
+        self._offered, self._suffixes, self._pick = offered, tuple(suffixes), pick
+        self._folder = Path()
+        self._items: list[Item] = []
+
+    def compose_box(self) -> Iterable[Widget]:
+        yield Input(placeholder="type a name or a path, or choose below", compact=True)
+        choices = OptionList()
+        choices.can_focus = False
+        yield choices
+
+    def on_mount(self) -> None:
+        self._browse(Path())
+
+    async def action_list(self, move: str) -> None:
+        self.query_one(Input).value = ""
+        await self.query_one(OptionList).run_action(move)
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        typed, place = event.value.strip(), self.query_one(OptionList).highlighted
+        if typed:
+            self._choose(typed if self._folder == Path() else str(self._folder / os.path.expanduser(typed)))  # noqa: PTH111
+        elif place is not None:
+            self._choose(self._items[place].value)
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self._choose(self._items[min(event.option_index, len(self._items) - 1)].value)
+
+    def _choose(self, name: str) -> None:
+        is_offered = any(name == item.value for item in self._offered)
+        if not is_offered and os.path.isdir(os.path.expanduser(name)):  # noqa: PTH111, PTH112 (these never raise)
+            self._browse(user_path(os.path.normpath(name)))
+        else:
+            self.attempt(lambda: self._pick(name))
+
+    def _browse(self, folder: Path) -> None:
+        try:
+            with about(folder), os.scandir(folder) as entries:
+                found = sorted(
+                    (entry.is_dir(), entry.name) for entry in entries if not entry.name.startswith((".", "__"))
+                )
+        except CliffError as error:
+            self.complain(str(error))
+            found = []
+        else:
+            self.complain("")
+        files = [
+            Item(printable(name) + "/" * is_folder, "", os.path.join(folder, name))  # noqa: PTH118 (keeps the "./")
+            for is_folder, name in found
+            if is_folder or name.lower().endswith(self._suffixes)
+        ]
+        up = Item("../", f"up from {printable(folder)}" if folder != Path() else "", str(folder / ".."))
+        self._folder, self._items = folder, [*(self._offered if folder == Path() else ()), *files[:_MOST_FILES], up]
+        choices = self.query_one(OptionList).clear_options()
+        choices.add_options(
+            self.plain(shortened(f"{item.label:<17} {item.about}".rstrip(), 72)) for item in self._items
+        )
+        choices.highlighted = 0
+        self.query_one(Input).value = ""

@@ -1,0 +1,45 @@
+"""Asks for a file's name, and asks again before replacing one."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from textual.widget import Widget
+from textual.widgets import Input, Static
+
+from cliff_tui.app.dialogs.base import Dialog
+from cliff_tui.app.dialogs.confirm import Confirm
+from cliff_tui.errors import CliffError, about
+from cliff_tui.files.disk import check_writable, user_path
+from cliff_tui.words import printable
+
+
+class SaveAs(Dialog):
+    def __init__(self, heading: str, name: str, save: Callable[[Path], None]) -> None:
+        super().__init__(heading, "enter: save · esc: cancel")
+        self._name_offered, self._save = name, save
+
+    def compose_box(self) -> Iterable[Widget]:
+        yield Static(self.plain("File name, in the current folder unless you give a path:"))
+        yield Input(self._name_offered, compact=True)
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        try:
+            path = self._path(event.value.strip())
+        except CliffError as error:
+            self.complain(str(error))
+            return
+        if not path.exists():
+            self.attempt(lambda: self._save(path))
+        elif self.is_active:
+            question = f"{printable(path)} exists."
+            self.app.push_screen(Confirm(question, "replace it", lambda: self.attempt(lambda: self._save(path))))
+
+    def _path(self, name: str) -> Path:
+        if not name:
+            raise CliffError("Type a name for the file.")
+        suffix = Path(self._name_offered).suffix
+        with about(name):
+            is_complete = name.lower().endswith(suffix) or user_path(name).is_dir()
+        path = user_path(name if is_complete else name + suffix)
+        check_writable(path, replace=True)
+        return path

@@ -1,0 +1,128 @@
+"""Rooms round a ring with their doors between them. On a ring, no door's line passes through a third room."""
+
+import math
+from functools import lru_cache
+from itertools import combinations
+
+import numpy as np
+from rich.segment import Segment
+from rich.style import Style
+
+from cliff_tui.app.draw.looks import marks_for
+from cliff_tui.app.draw.shading import Shading
+from cliff_tui.app.draw.text import Line, Pen
+from cliff_tui.app.scene import Scene
+from cliff_tui.chart import braille_line
+from cliff_tui.worlds.plans import Rooms
+from cliff_tui.worlds.world import World
+
+Spot = tuple[int, int]  # column, row
+_MOST_ROOMS = 14
+
+
+def rows_needed(rooms: int) -> int | None:
+    return None if rooms > _MOST_ROOMS else 5 if rooms <= 6 else rooms - 1 | 1
+
+
+def draw_diagram(pen: Pen, scene: Scene, rooms: Rooms, shading: Shading | None) -> tuple[list[Line], dict[Spot, int]]:
+    """The lines, and the room under each spot that has one."""
+    world, palette = scene.world, pen.palette
+    box_rows = 3 if pen.height >= 2 * (rows_needed(world.states) or 0) + 1 else 1
+    half = max(map(len, rooms.labels)) // 2 + (2 if box_rows == 1 else 4)
+    spots = _spots(world, pen.width, pen.height, half, box_rows // 2)
+    cells: list[list[tuple[str, Style]]] = [[(" ", palette.text("text"))] * pen.width for _ in range(pen.height)]
+    boxes = {
+        (x + across, y + down): room
+        for room, (x, y) in enumerate(spots)
+        for across in range(-half, half + 1)
+        for down in range(-(box_rows // 2), box_rows // 2 + 1)
+    }
+
+    on_route = set(zip(scene.route, scene.route[1:], strict=False))
+    picked = {(scene.agent, scene.door)}
+    doors = [(a, b) for a, b in np.argwhere(world.allowed & ~world.terminal[:, None]).tolist() if a != b]
+    heads = []
+    for door in sorted(doors, key=lambda door: (door in picked, door in on_route)):
+        role = "strong" if door in picked else "route" if door in on_route else "dim"
+        trace = _trace(spots[min(door)], spots[max(door)], pen.height, pen.width, palette.ascii)
+        trace = [(spot, char) for spot, char in (trace if door[0] < door[1] else trace[::-1]) if spot not in boxes]
+        for (x, y), char in trace:
+            cells[y][x] = (char, palette.text(role))
+        if trace and (role != "dim" or not world.allowed[door[1], door[0]]):
+            heads.append((trace[-1][0], _head(pen, spots[door[0]], spots[door[1]], role != "dim"), role))
+    for (x, y), head, role in heads:
+        cells[y][x] = (head, palette.text(role))
+
+    for room, (x, y) in enumerate(spots):
+        texts, look = _box(pen, scene, rooms, room, shading, 2 * half + 1)
+        for down, text in enumerate(texts if box_rows == 3 else texts[1:2], -(box_rows // 2)):
+            for across, char in enumerate(text, -half):
+                if 0 <= x + across < pen.width:
+                    cells[y + down][x + across] = (char, look)
+    return [list(Segment.simplify(Segment(*cell) for cell in row)) for row in cells], boxes
+
+
+def _box(
+    pen: Pen, scene: Scene, rooms: Rooms, room: int, shading: Shading | None, width: int
+) -> tuple[list[str], Style]:
+    world, palette, marks = scene.world, pen.palette, marks_for(pen.palette)
+    paper = palette.ramp[shading.shades[room]] if shading else palette.colours["ground"]
+    before, after = " ", ("o" if palette.ascii else "↺") if world.allowed[room, room] else " "
+    if world.goal[room]:
+        paper, after = palette.colours["cheer" if scene.event else "goal"], marks.arrival
+    if room in scene.marks:
+        paper, before = palette.colours["mark"], marks.finding
+    if room in (scene.door, scene.cursor):
+        paper, before = palette.colours["lit"], "?" if room == scene.door else "["
+    if room == scene.agent:
+        paper, before = palette.colours["agent"], marks.agent
+    value = "GOAL" if world.goal[room] else shading.text(shading.numbers[room], width - 2) if shading else ""
+    texts = ["", f"{before}{rooms.labels[room]}{after}", value]
+    return [text.center(width)[:width] for text in texts], palette.on(paper, bold=True)
+
+
+def _head(pen: Pen, start: Spot, end: Spot, is_heavy: bool) -> str:
+    marks, across, down = marks_for(pen.palette), end[0] - start[0], end[1] - start[1]
+    direction = (2 + (across > 0)) if abs(across) > 2 * abs(down) else int(down > 0)
+    return (marks.route if is_heavy and not pen.palette.ascii else marks.arrows)[direction]
+
+
+@lru_cache(maxsize=1024)
+def _trace(start: Spot, end: Spot, rows: int, columns: int, ascii: bool) -> list[tuple[Spot, str]]:
+    """The characters of a straight line, from `start` to `end`."""
+    x, y = (np.array(pair) + 0.5 for pair in zip(start, end, strict=True))
+    chars = braille_line(x, y, rows, columns)
+    spots = sorted(((x, y) for y, x in np.argwhere(chars != "").tolist()), key=lambda spot: math.dist(spot, start))
+    level = "-" if start[1] == end[1] else "|" if start[0] == end[0] else "."
+    return [((x, y), level if ascii else str(chars[y, x])) for x, y in spots]
+
+
+def _spots(world: World, width: int, height: int, half_width: int, half_height: int) -> list[Spot]:
+    order = _ring_order(world)
+    angles = np.pi + 2 * np.pi * np.argsort(order) / len(order)
+    across, down = np.cos(angles), np.sin(angles).round(6)
+    reach = min((width - 1) / 2 - half_width, 4.5 * height)
+    x = (width - 1) / 2 + across * max(reach, 0)
+    y = (height - 1) / 2 + down / (abs(down).max() or 1) * ((height - 1) // 2 - half_height)
+    return list(zip(x.round().astype(int).tolist(), np.floor(y + 0.01).astype(int).tolist(), strict=True))
+
+
+@lru_cache(maxsize=4)
+def _ring_order(world: World) -> tuple[int, ...]:
+    """The start first, then swaps for as long as one shortens the doors' lines."""
+    doors = (world.allowed & ~world.terminal[:, None]).astype(float)
+    places = np.arange(world.states)
+    chord = np.sqrt(abs(np.sin(np.pi * (places[:, None] - places) / world.states)))
+
+    def length(order: list[int]) -> float:
+        return float((np.maximum(doors, doors.T)[np.ix_(order, order)] * chord).sum())
+
+    order = sorted(places.tolist(), key=lambda room: room != world.origin)
+    while True:
+        swaps = [order.copy() for _ in combinations(range(1, len(order)), 2)]
+        for swap, (a, b) in zip(swaps, combinations(range(1, len(order)), 2), strict=True):
+            swap[a], swap[b] = swap[b], swap[a]
+        shortest = min(swaps, key=length, default=order)
+        if length(shortest) >= length(order) - 1e-9:
+            return tuple(order)
+        order = shortest

@@ -1,0 +1,91 @@
+"""A step in words, with the loop's own numbers in the formula."""
+
+from cliff_tui.learning.setup import Setup
+from cliff_tui.learning.step import Move, Step, Update
+from cliff_tui.words import counted, listed, number
+from cliff_tui.worlds.plans import Grid, Rooms
+from cliff_tui.worlds.world import World
+
+_CHOICES = {"greedy": "a greedy move", "exploring": "an exploring move", "forced": "forced by you"}
+_TWINS = ("Q1", "Q2")
+
+
+def tell_move(world: World, move: Move) -> str:
+    """As in "(2,4) right to (2,5), reward -1"."""
+    reward, landing = f"reward {_n(move.reward)}", world.label(move.landing)
+    if not isinstance(world.plan, Grid):
+        return f"{world.label(move.state)} to {landing}{', the goal' * move.arrived}, {reward}"
+    way = world.action_name(move.action)
+    if move.heading != move.action:
+        way += f", slipped {world.action_name(move.heading)}"
+    if world.plan.wind and world.plan.wind[move.state % world.plan.shape[1]]:
+        way += " in the wind"
+    where = "and stayed put" if move.landing == move.state else "to the goal" if move.arrived else f"to {landing}"
+    return f"{world.label(move.state)} {way} {f'and FELL at {landing}' if move.fell else where}, {reward}"
+
+
+def explain(setup: Setup, step: Step) -> list[tuple[str, str]]:
+    """Lines of text, each with its role."""
+    world = setup.world
+    role = "bad" if step.move.fell else "good" if step.move.arrived else "text"
+    lines = [(f"{tell_move(world, step.move)}: {_CHOICES[step.choice]}", role)]
+    if step.updates:
+        lines += _formula(setup, step, step.updates[0])
+    remarks = " ".join(_remarks(setup, step))
+    return [*lines, (remarks, "dim")] if remarks else lines
+
+
+def _formula(setup: Setup, step: Step, update: Update) -> list[tuple[str, str]]:
+    world, settings = setup
+    names = {"own": _TWINS[step.twin or 0], "other": _TWINS[1 - (step.twin or 0)]}
+    future = settings.algorithm.future.format(**names)
+    reward, discount = ("Σγ·r", f"γ^{len(step.window)}") if len(step.window) > 1 else ("r", "γ")
+    numbers = f"{_n(update.reward)} + {number(update.discount, 4)} × {_n(update.future)} = {_n(update.target)}"
+    if isinstance(world.plan, Rooms) and settings.alpha == 1 and step.twin is None and len(step.window) < 2:
+        room, door = world.plan.labels[update.state], world.plan.labels[update.action]
+        rule = f"R({room},{door}) + γ·{future.replace('s′', door)}"
+        return [(f"Q(s,a) = R(s,a) + γ·{future}", "text"), (f"Q({room},{door}) = {rule} = {numbers}", "strong")]
+    q = "Q" if step.twin is None else names["own"]
+    gap = f"{_n(update.target)} {'+' if update.old < 0 else '-'} {_n(abs(update.old))}"
+    new = f"{_n(update.old)} + {number(settings.alpha, 4)} × ({gap}) = {_n(update.new)}"
+    return [
+        (f"target = {reward} + {discount}·{future} = {numbers}", "text"),
+        (f"new {q} = {q} + α·(target - {q}) = {new}", "strong"),
+    ]
+
+
+def _remarks(setup: Setup, step: Step) -> list[str]:
+    world, settings = setup
+    later, remarks = step.updates[1:], []
+    if step.window and step.updates:
+        first, rewards = step.updates[0], [_n(reward) for _, reward in step.window]
+        pair = f"{world.label(first.state)} {world.action_name(first.action)}"
+        remarks.append(f"Q is {pair}; its rewards since: {listed(rewards, most=6)}.")
+        remarks += [f"The window's other {len(later)} follow."] * bool(later)
+    elif step.window:
+        remarks.append(f"No update yet: the window holds {len(step.window)} of {counted(settings.n, 'reward')}.")
+    elif later:
+        biggest = max(later, key=lambda update: abs(update.new - update.old))
+        pair = f"{world.label(biggest.state)} {world.action_name(biggest.action)}"
+        change = f"most, {pair}: {_n(biggest.old)} to {_n(biggest.new)}" if biggest.new != biggest.old else "no change"
+        remarks.append(f"Then {counted(len(later), 'planned update')}; {change}.")
+    if step.flushed:
+        remarks.append(f"Your move closed the window on {counted(len(step.flushed), 'earlier move')}.")
+    if step.traces:
+        strengths = listed([number(strength, 2) for _, strength in reversed(step.traces)], most=3)
+        remarks.append(f"Earlier moves share that change by their traces: {strengths}.")
+    if step.twin is not None:
+        remarks.append(f"The coin chose {_TWINS[step.twin]}; the grid shows the mean of both.")
+    if step.move.ended:
+        remarks.append(f"The episode is over at {_n(step.total)}, so s′ is worth 0.")
+    elif step.cut_short:
+        remarks.append("The step limit cut the episode short; s′ still counts.")
+    elif step.move.fell:
+        remarks.append("s′ is the start.")
+    if step.next_action is not None and not remarks[1:]:
+        remarks.append(f"a′ is {world.action_name(step.next_action)}, and comes next.")
+    return remarks
+
+
+def _n(value: float) -> str:
+    return number(value, 3)

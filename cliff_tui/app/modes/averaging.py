@@ -1,0 +1,79 @@
+"""The mean of many runs, to lay behind a contestant's live curve."""
+
+import os
+import threading
+from collections import OrderedDict
+from typing import NamedTuple
+
+from cliff_tui.app.background import Background
+from cliff_tui.errors import CliffError
+from cliff_tui.learning.experiment import run_experiment
+from cliff_tui.learning.kernels import Kernel
+from cliff_tui.learning.setup import Setup
+from cliff_tui.worlds.world import Floats
+
+RUNS = 1000
+MOST_EPISODES = 2000  # further than this, the wait grows and the curves have long been level
+_REMEMBERED = 16
+
+
+class Band(NamedTuple):
+    stride: int
+    mean: Floats
+    spread: Floats  # about 19 runs in 20 stay this close to the mean
+
+
+class _OutdatedError(Exception):
+    """The user changed something, so the runs in hand are no longer wanted."""
+
+
+class Averaging:
+    def __init__(self) -> None:
+        self.progress = 0.0
+        self._background: Background[None] = Background()
+        self._done: OrderedDict[tuple[Setup, int], Band | None] = OrderedDict()
+        self._wanted: list[tuple[Setup, int]] = []
+        self._attempt = 0
+
+    @property
+    def is_busy(self) -> bool:
+        return any(job not in self._done for job in self._wanted)
+
+    @property
+    def is_compiling(self) -> bool:
+        return any(Kernel.for_setup("repeat", setup).is_pending for setup, _ in self._wanted)
+
+    def stop(self) -> None:
+        self._wanted = []
+
+    def bands(self, setups: list[Setup], episodes: int, stride: int, table: Floats | None) -> list[Band | None]:
+        """Those that are ready. Asking sets the rest going."""
+        episodes = min(episodes, MOST_EPISODES)
+        self._wanted = [(setup.changed({"episodes": episodes}), min(stride, 32)) for setup in setups]
+        missing = [job for job in self._wanted if job not in self._done]
+        kernels = [Kernel.for_setup("repeat", setup) for setup, _ in missing]
+        for kernel in kernels:
+            kernel.request()
+        if missing and all(kernel.function for kernel in kernels):
+            self._background.ask((self._attempt, *missing), lambda: self._average(missing, table))
+        return [self._done.get(job) for job in self._wanted]
+
+    def _average(self, jobs: list[tuple[Setup, int]], table: Floats | None) -> None:
+        for job in jobs:
+            setup, stride = job
+
+            def report(episodes: int, job: tuple[Setup, int] = job) -> None:
+                self.progress = episodes / (RUNS * job[0].settings.episodes)
+                if job not in self._wanted or not threading.main_thread().is_alive():
+                    raise _OutdatedError
+
+            try:
+                (result,) = run_experiment([setup], RUNS, os.cpu_count() or 1, report, stride, table)
+                self._done[job] = Band(stride, result.curve, 2 * result.spread)
+            except CliffError:  # its values overflow, which the live run will report when it gets there
+                self._done[job] = None
+            except _OutdatedError:
+                break
+            if len(self._done) > _REMEMBERED:
+                self._done.popitem(last=False)
+        self._attempt += 1

@@ -1,0 +1,249 @@
+"""The Race screen."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from textual.containers import Horizontal
+from textual.widget import Widget
+
+from cliff_tui.analysis.standings import Standing, summarise
+from cliff_tui.app.dialogs.parameters import Parameters
+from cliff_tui.app.draw import panels
+from cliff_tui.app.draw.text import Line, Pen
+from cliff_tui.app.modes.averaging import RUNS, Averaging
+from cliff_tui.app.modes.racing import FEWEST, LETTERS, MOST, Contestant, Racing
+from cliff_tui.app.screens import keys
+from cliff_tui.app.screens.keys import Key
+from cliff_tui.app.screens.shared import WorldScreen, offer_to_save
+from cliff_tui.app.widgets.board import Board
+from cliff_tui.app.widgets.canvas import Canvas
+from cliff_tui.chart import Series
+from cliff_tui.learning.algorithms import ALGORITHMS
+from cliff_tui.learning.settings import names_in
+from cliff_tui.learning.setup import Setup
+from cliff_tui.words import percent, rounded
+
+_BOARD_WIDTH = 40
+_HEADINGS = ("earning", "greedy route", "exploring", "falls")
+_BAND_EPISODES = 500  # the chart is at least this long while the means show
+
+
+class RaceScreen(WorldScreen):
+    MODE = "race"
+    KEYS = (
+        keys.RUN,
+        Key("tab", "tab", "select", "Next", "Choose the next contestant, paging the grids if need be"),
+        Key("m", "m", "means", "Mean", f"Lay the mean of {RUNS:,} runs and its band behind each curve"),
+        Key("p", "p", "parameters", "Parameters", "Change the chosen contestant, keeping its table"),
+        keys.FASTER,
+        Key("a", "a", "add", "Add", "Add a contestant, and start the race again"),
+        keys.SLOWER,
+        Key("x", "x", "drop", "Drop", "Drop the chosen contestant"),
+        Key("o", "o", "watch", "Watch it", "Open the chosen contestant in Watch"),
+        Key("s", "s", "save", "Save", "Save the chosen contestant's table"),
+        Key("t", "t", "train", "Train", "Train --episodes more at once"),
+        Key("r", "r", "reset", "Reset", "Start the race again"),
+        keys.VIEW,
+        Key("n", "n", "step", "Step", "Take one step each"),
+        Key("enter", "enter", "finish", "Finish", "Finish the episode"),
+        keys.WORLD,
+        keys.EDIT,
+        *keys.MODE_KEYS,
+        *keys.ALWAYS,
+    )
+    BINDINGS = keys.bindings(KEYS)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.averaging = Averaging()
+        self._shows_means = False
+
+    @property
+    def racing(self) -> Racing:
+        return self.session.race()
+
+    @property
+    def chosen(self) -> Contestant:
+        return self.racing.contestants[self.racing.selected]
+
+    @property
+    def is_busy(self) -> bool:
+        return self.racing.is_busy or self.averaging.is_busy
+
+    @property
+    def is_running_on(self) -> bool:
+        return self.racing.pace.running or self.racing.errand is not None
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        count = len(self.racing.contestants)
+        return {"add": count < MOST, "drop": count > FEWEST}.get(action, super().check_action(action, parameters))
+
+    def compose_stage(self) -> Iterable[Widget]:
+        yield Horizontal(*(Board(f"board-{place}", with_key=False) for place in range(MOST)), id="top")
+        yield Canvas("standings")
+        yield Canvas("chart")
+
+    def tick(self, elapsed: float) -> bool:
+        self.racing.tick(elapsed)
+        return True
+
+    def phrases(self) -> list[str]:
+        each = [setup.rules() + setup.learner() for setup in self.racing.setups]
+        return [phrase for phrase in each[0] if all(phrase in other for other in each)]
+
+    def draw_boards(self) -> None:
+        racing, count = self.racing, len(self.racing.contestants)
+        page = count if count * _BOARD_WIDTH <= self.size.width else FEWEST
+        first = min(racing.selected // page * page, count - page)
+        for place, board in enumerate(self.query(Board)):
+            board.display = first <= place < first + page
+            board.set_class(place == racing.selected, "chosen")
+            if board.is_shown:
+                contestant = racing.contestants[place]
+                scene = contestant.scene(self.session.view, racing.is_waiting(contestant))
+                paging = f"tab: {count - page} more" if page < count and place == first + page - 1 else ""
+                board.draw(scene, f"{LETTERS[place]}: {racing.names[place]}", paging)
+
+    def draw_panels(self) -> None:
+        racing, panel = self.racing, self.panel("standings")
+        for contestant in racing.contestants:
+            contestant.judge.review(contestant.agent)
+        sentence_rows = 3 if self.size.width < 110 else 2
+        if panel.size.height != 1 + len(racing.contestants) + sentence_rows:
+            panel.styles.height = 3 + len(racing.contestants) + sentence_rows
+        lines = self._numbers(panel.pen) + panel.pen.prose([(self._sentence(panel.pen, sentence_rows), "strong")])
+        panel.show(lines, f"Episode {racing.episodes + 1:,}", racing.status)
+        self._draw_chart(self.panel("chart"))
+
+    def _numbers(self, pen: Pen) -> list[Line]:
+        racing = self.racing
+        headings = _HEADINGS[: 4 if self.session.setup.world.can_fall else 3]
+        widths = [len(heading) + (2 if pen.width < 100 else 6) for heading in headings]
+        margin = min(pen.width - sum(widths), max(map(len, racing.names)) + 12)
+
+        def row(name: str, role: str, cells: Iterable[str], cell_role: str) -> Line:
+            aligned = "".join(cell.rjust(width) for cell, width in zip(cells, widths, strict=False))
+            return [pen(pen.spelt(name)[:margin].ljust(margin), role), pen(aligned, cell_role)]
+
+        lines = [row("", "dim", headings, "dim")]
+        for place, contestant in enumerate(racing.contestants):
+            verdict, earning = contestant.judge.verdict, contestant.agent.history.recent_mean
+            cells = ["-" if earning is None else rounded(earning)]
+            if verdict:
+                route, (_, mean, falls) = verdict.route, verdict.exploring
+                earns = (
+                    "loops"
+                    if route.reward is None
+                    else "falls " * (route.outcome == "fall" and route.success is None) + rounded(route.reward)
+                )
+                cells += ["untrained" if verdict.untrained else earns, rounded(mean), percent(falls)]
+            name = f"{'>' if place == racing.selected else ' '}{LETTERS[place]} {racing.names[place]}"
+            lines.append(row(name, f"series{place}", cells, "text"))
+        return lines
+
+    def _sentence(self, pen: Pen, rows: int) -> str:
+        """Letters stand in for names that are alike, or too long."""
+        figures = [(each.agent.history.recent_mean, each.judge.verdict) for each in self.racing.contestants]
+        ready = [(earning, verdict) for earning, verdict in figures if earning is not None and verdict]
+        if len(ready) < len(figures):
+            return "They keep in step: whoever finishes an episode first waits for the others."
+        names = self.racing.names
+        for naming in (names if len(set(names)) == len(names) else LETTERS, LETTERS):
+            sentence = summarise([Standing(name, *each) for name, each in zip(naming, ready, strict=False)])
+            if len(pen.wrap(sentence, pen.width)) <= rows:
+                break
+        return sentence
+
+    def _draw_chart(self, panel: Canvas) -> None:
+        racing, verdict = self.racing, self.chosen.judge.verdict
+        end, stride = panels.chart_axis(racing.episodes, _BAND_EPISODES if self._shows_means else 10)
+        series = [panels.curve(each.agent.history, stride, LETTERS[n]) for n, each in enumerate(racing.contestants)]
+        inks, note = list(range(len(series))), "dashes: best possible" if verdict and verdict.par is not None else ""
+        if self._shows_means:
+            for place, band in enumerate(self.averaging.bands(racing.setups, end, stride, racing.table)):
+                if band:
+                    series.append(Series(panels.points(len(band.mean), band.stride), band.mean, spread=band.spread))
+                    inks.append(place)
+            note = f"dots: mean of {RUNS:,} runs; band: where 19 in 20 lie"
+            if self.averaging.is_busy:
+                is_compiling = self.averaging.is_compiling
+                note = "compiling, once" if is_compiling else f"averaging {RUNS:,} runs, {self.averaging.progress:.0%}"
+        lines = panels.chart(panel.pen, series, inks, end, verdict.par if verdict else None)
+        panel.show(lines, "Reward per episode" + f", mean of {stride:,}" * (stride > 1), note)
+
+    def on_board_clicked(self, event: Board.Clicked) -> None:
+        with self.acting():
+            self.racing.selected = min(list(self.query(Board)).index(event.board), len(self.racing.contestants) - 1)
+
+    def on_screen_suspend(self) -> None:
+        self.averaging.stop()
+
+    def on_unmount(self) -> None:
+        self.averaging.stop()
+
+    def action_run(self) -> None:
+        with self.acting():
+            self.racing.toggle()
+
+    def action_speed(self, by: int) -> None:
+        with self.acting():
+            self.racing.pace.shift(by)
+
+    def action_step(self) -> None:
+        with self.acting():
+            self.racing.step()
+
+    def action_finish(self) -> None:
+        with self.acting():
+            self.racing.run_more(1)
+
+    def action_train(self) -> None:
+        with self.acting():
+            self.racing.run_more(self.chosen.agent.settings.episodes)
+
+    def action_reset(self) -> None:
+        with self.acting():
+            self.racing.restart(self.racing.setups)
+
+    def action_select(self) -> None:
+        with self.acting():
+            self.racing.selected = (self.racing.selected + 1) % len(self.racing.contestants)
+
+    def action_drop(self) -> None:
+        with self.acting():
+            self.racing.remove_selected()
+
+    def action_means(self) -> None:
+        with self.acting():
+            self._shows_means = not self._shows_means
+            self.averaging.stop()
+
+    def action_parameters(self) -> None:
+        racing, chosen = self.racing, self.chosen.agent.setup
+
+        def apply(values: dict[str, Any]) -> None:
+            changed = chosen.changed(values)
+            rules = {name: value for name, value in values.items() if name in names_in("world")}
+            setups = [
+                Setup(changed.world, setup.settings.changed(rules)) if rules else setup for setup in racing.setups
+            ]
+            setups[racing.selected] = changed
+            racing.change(setups)
+
+        title = f"Contestant {LETTERS[racing.selected]}; its table is kept, and r starts the race again"
+        self.app.push_screen(Parameters(title, chosen, apply))
+
+    def action_add(self) -> None:
+        racing = self.racing
+        taken = {setup.settings.algo for setup in racing.setups}
+        fresh = self.chosen.agent.setup.changed({"algo": next(algo for algo in ALGORITHMS if algo not in taken)})
+        title = f"New contestant {LETTERS[len(racing.contestants)]}; the race starts again"
+        self.app.push_screen(Parameters(title, fresh, lambda values: racing.add(fresh.changed(values)), ["learner"]))
+
+    def action_save(self) -> None:
+        agent = self.chosen.agent
+        offer_to_save(self, agent.setup, agent.q.copy(), agent.epsilon)
+
+    def action_watch(self) -> None:
+        self.session.watch_agent(self.chosen.agent, f"{self.racing.names[self.racing.selected]}, from Race")
+        self.cliff_app.action_show("watch")
