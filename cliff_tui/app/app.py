@@ -22,7 +22,7 @@ from cliff_tui.words import listed, to_ascii
 
 INTERRUPTED = 130
 _THEMES = (
-    Theme("cliff-dark", primary="#5fd7ff", foreground="#e2e6ec", background="#10141b", surface="#1c2330", dark=True),
+    Theme("cliff-dark", primary="#5fd7ff", foreground="#e4e4e4", background="#10141b", surface="#1c2330", dark=True),
     Theme("cliff-light", primary="#005fbf", foreground="#14181f", background="#fafafa", surface="#eaeef4", dark=False),
 )
 

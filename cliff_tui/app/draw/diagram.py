@@ -2,7 +2,7 @@
 
 import math
 from functools import lru_cache
-from itertools import combinations
+from itertools import combinations, permutations
 
 import numpy as np
 from rich.segment import Segment
@@ -47,7 +47,7 @@ def draw_diagram(pen: Pen, scene: Scene, rooms: Rooms, shading: Shading | None) 
         trace = _trace(spots[min(door)], spots[max(door)], pen.height, pen.width, palette.ascii)
         trace = [(spot, char) for spot, char in (trace if door[0] < door[1] else trace[::-1]) if spot not in boxes]
         for (x, y), char in trace:
-            cells[y][x] = (char, palette.text(role))
+            cells[y][x] = (_crossed(cells[y][x][0], char), palette.text(role))
         if trace and (role != "dim" or not world.allowed[door[1], door[0]]):
             heads.append((trace[-1][0], _head(pen, spots[door[0]], spots[door[1]], role != "dim"), role))
     for (x, y), head, role in heads:
@@ -73,12 +73,17 @@ def _box(
     if room in scene.marks:
         paper, before = palette.colours["mark"], marks.finding
     if room in (scene.door, scene.cursor):
-        paper, before = palette.colours["lit"], "?" if room == scene.door else "["
+        paper, before = palette.colours["lit"], ">" if room == scene.door else "["
     if room == scene.agent:
         paper, before = palette.colours["agent"], marks.agent
     value = "GOAL" if world.goal[room] else shading.text(shading.numbers[room], width - 2) if shading else ""
     texts = ["", f"{before}{rooms.labels[room]}{after}", value]
     return [text.center(width)[:width] for text in texts], palette.on(paper, bold=True)
+
+
+def _crossed(under: str, over: str) -> str:
+    """Braille dots add up, so that both lines carry on through a crossing."""
+    return over if under.isascii() else chr(ord(under) | ord(over))
 
 
 def _head(pen: Pen, start: Spot, end: Spot, is_heavy: bool) -> str:
@@ -109,20 +114,20 @@ def _spots(world: World, width: int, height: int, half_width: int, half_height: 
 
 @lru_cache(maxsize=4)
 def _ring_order(world: World) -> tuple[int, ...]:
-    """The start first, then swaps for as long as one shortens the doors' lines."""
-    doors = (world.allowed & ~world.terminal[:, None]).astype(float)
-    places = np.arange(world.states)
+    """The start first, and the rest so that the doors' lines are short."""
+    doors = world.allowed & ~world.terminal[:, None]
+    doors, places = doors | doors.T, np.arange(world.states)
     chord = np.sqrt(abs(np.sin(np.pi * (places[:, None] - places) / world.states)))
 
-    def length(order: list[int]) -> float:
-        return float((np.maximum(doors, doors.T)[np.ix_(order, order)] * chord).sum())
+    def length(order: tuple[int, ...]) -> float:
+        return round(float(chord[doors[np.ix_(order, order)]].sum()), 9)
 
-    order = sorted(places.tolist(), key=lambda room: room != world.origin)
+    order = tuple(sorted(places.tolist(), key=lambda room: room != world.origin))
+    if len(order) <= 6:
+        return min(((order[0], *rest) for rest in permutations(order[1:])), key=length)
     while True:
-        swaps = [order.copy() for _ in combinations(range(1, len(order)), 2)]
-        for swap, (a, b) in zip(swaps, combinations(range(1, len(order)), 2), strict=True):
-            swap[a], swap[b] = swap[b], swap[a]
-        shortest = min(swaps, key=length, default=order)
-        if length(shortest) >= length(order) - 1e-9:
-            return tuple(order)
+        cuts = combinations(range(1, len(order) + 1), 2)
+        shortest = min(((*order[:a], *order[a:b][::-1], *order[b:]) for a, b in cuts), key=length)
+        if length(shortest) >= length(order):
+            return order
         order = shortest

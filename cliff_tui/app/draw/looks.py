@@ -82,6 +82,9 @@ class Painter:
         # A cell that has learnt nothing stays plain, so that learning is seen to spread.
         paper = palette.ramp[self.shades[state]] if action >= 0 or scene.view is View.ERROR else paper
         if scene.view is View.Q:
+            # Without seams, a darker row parts each cell from the next.
+            is_banded = not size.has_seam and state // self.grid.shape[1] % 2
+            paper = palette.blend(paper, palette.paper, 0.35) if is_banded else paper
             quad = self._quad(scene.q[state].tolist(), shading, action)
             return Look(paper, arrow, badge, ink=ink, quad=quad, best=action, crest=crest)
         has_room = size.inner_height > 1 and size.inner_width >= 3
@@ -106,6 +109,9 @@ class Painter:
     def _touched(self, look: Look, state: int) -> Look:
         scene, palette, marks, colours = self.scene, self.palette, self.marks, self.palette.colours
         width, event = self.size.inner_width, scene.event
+        look = (
+            look if self.size.has_seam or (state in self.trail and state != scene.agent) else look._replace(crest=None)
+        )
         if event and state == event.landing:
             mark, word = (marks.fall, "FELL") if event.fell else (marks.arrival, "GOAL")
             below = number(event.reward) if len(number(event.reward)) <= width else ""

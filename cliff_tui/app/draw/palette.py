@@ -34,10 +34,10 @@ _COLOURS: dict[str, tuple[str, str, str, str]] = {
     "special": ("#6b5232", "#e0c9a0", "#aa5500", "#aa5500"),
     "trap": ("#5f1a1f", "#f0a8a8", "#aa0000", "#ff5555"),
     "wall": ("#808791", "#555c66", "#aaaaaa", "#555555"),
-    "goal": ("#f0c04a", "#f0c04a", "#ffff55", "#ffff55"),
+    "goal": ("#8cf07a", "#4cc94c", "#55ff55", "#55ff55"),
     "agent": ("#ffffff", "#14181f", "#ffffff", "#000000"),
     "crash": ("#ff3b30", "#d70000", "#ff5555", "#aa0000"),
-    "cheer": ("#fff3b0", "#ff9d00", "#55ff55", "#00aa00"),
+    "cheer": ("#e2ffb0", "#00a63c", "#ffff55", "#00aa00"),
     "lit": ("#b06ae0", "#e08aff", "#aa00aa", "#ff55ff"),
     "mark": ("#c2521f", "#ff9f6b", "#aa00aa", "#ff55ff"),
 }

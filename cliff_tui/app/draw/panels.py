@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 import numpy as np
+from rich.segment import Segment
 
 from cliff_tui.app.draw.looks import marks_for
 from cliff_tui.app.draw.text import Line, Pen
 from cliff_tui.app.scene import Scene
-from cliff_tui.chart import BEST, Series, draw_chart, round_up
+from cliff_tui.chart import BEST, Piece, Series, draw_chart, round_up
 from cliff_tui.learning.history import History
 from cliff_tui.words import counted, fitted
 from cliff_tui.worlds.plans import Grid
@@ -74,8 +75,14 @@ def chart(pen: Pen, series: Sequence[Series], inks: Sequence[int], end: int, bes
     def role(ink: int) -> str:
         return "good" if ink == BEST else f"series{inks[ink]}" if ink >= 0 else "dim"
 
-    tints = [palette.blend(palette.paper, palette.colours[f"series{ink}"], 0.22) for ink in inks]
+    def drawn(piece: Piece) -> Segment:
+        if piece.band is None:
+            return pen(piece.text, role(piece.ink))
+        tint = palette.blend(palette.paper, palette.colours[role(piece.band)], 0.16)
+        if tint == palette.paper and piece.text.isspace():  # too few colours for a tint
+            return pen(marks_for(palette).trap * len(piece.text), role(piece.band))
+        return pen(piece.text, role(piece.ink), tint)
+
     return [
-        [pen(piece.text, role(piece.ink), None if piece.band is None else tints[piece.band]) for piece in line]
-        for line in draw_chart(series, (pen.width, pen.height), (0, end), best, palette.ascii)
+        list(map(drawn, line)) for line in draw_chart(series, (pen.width, pen.height), (0, end), best, palette.ascii)
     ]

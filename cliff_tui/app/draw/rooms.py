@@ -40,7 +40,7 @@ def _key(pen: Pen, scene: Scene, rooms: Rooms) -> Line:
             pen(": enter takes it, arrows pick another", "dim"),
         ]
     line = [pen(marks.agent, "strong"), pen(f" in {rooms.labels[scene.agent or 0]}  ", "dim")]
-    line += [pen(marks.arrival, "route"), pen(f" goal {rooms.labels[int(scene.world.goal.argmax())]}", "dim")]
+    line += [pen(marks.arrival, "good"), pen(f" goal {rooms.labels[int(scene.world.goal.argmax())]}", "dim")]
     route = " → ".join(rooms.labels[room] for room in scene.route[:8]) + " …" * (len(scene.route) > 8)
     return [*line, pen("  route ", "dim"), pen(route, "route")] if route and scene.view is not View.TILES else line
 

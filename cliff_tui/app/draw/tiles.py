@@ -31,19 +31,22 @@ class Look(NamedTuple):
     centre: str = ""
     badge: str = ""  # one character that says in shape what the colour says
     below: str = ""
-    ink: RGB | None = None  # of the centre, if not plain black or white
+    ink: RGB | None = None  # of the fill if it has one, else of the centre
     bold: bool = False
     fill: str = " "
     quad: tuple[str, ...] = ()  # up, down, left and right
     best: int = -1  # which of `quad` stands out
-    crest: RGB | None = None  # a band along its top
+    crest: RGB | None = None  # a band along its top, or all of a cell one row high
 
 
 @lru_cache(maxsize=8192)
 def draw_tile(look: Look, size: Size, palette: Palette) -> tuple[tuple[Segment, ...], ...]:
     width, height = size.inner_width, size.inner_height
+    if look.crest and height == 1:
+        look = look._replace(paper=look.crest, ink=None)
     plain = palette.on(look.paper, look.bold)
     strong = style(look.ink, look.paper, True) if look.ink else palette.on(look.paper, look.bold or bool(look.quad))
+    strong = palette.on(look.paper, True) if look.fill != " " else strong
     texture = style(palette.blend(look.paper, look.ink, 0.5), look.paper) if look.ink and look.fill != " " else plain
     cells = [[(look.fill, texture)] * width for _ in range(height)]
 

@@ -6,6 +6,7 @@ from collections import OrderedDict
 from typing import NamedTuple
 
 from cliff_tui.app.background import Background
+from cliff_tui.app.modes.pace import loading_note
 from cliff_tui.errors import CliffError
 from cliff_tui.learning.experiment import run_experiment
 from cliff_tui.learning.kernels import Kernel
@@ -20,7 +21,7 @@ _REMEMBERED = 16
 class Band(NamedTuple):
     stride: int
     mean: Floats
-    spread: Floats  # about 19 runs in 20 stay this close to the mean
+    spread: Floats  # two standard deviations of one run's curve
 
 
 class _OutdatedError(Exception):
@@ -40,8 +41,9 @@ class Averaging:
         return any(job not in self._done for job in self._wanted)
 
     @property
-    def is_compiling(self) -> bool:
-        return any(Kernel.for_setup("repeat", setup).is_pending for setup, _ in self._wanted)
+    def status(self) -> str:
+        kernels = [Kernel.for_setup("repeat", setup) for setup, _ in self._wanted]
+        return f"averaging {RUNS:,} runs" + (loading_note(kernels) or f", {self.progress:.0%}")
 
     def stop(self) -> None:
         self._wanted = []

@@ -2,9 +2,10 @@
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from cliff_tui.learning.agent import NO_LIMIT, Agent
+from cliff_tui.learning.kernels import Kernel
 from cliff_tui.learning.pacing import Throttle
 from cliff_tui.words import counted, number
 
@@ -69,6 +70,11 @@ class Pace:
         if not self.running:
             return f"paused · {speed}"
         return f"{speed} · {number(self.measured / 1e6, 1)}M steps/s" if self.speed == math.inf else speed
+
+
+def loading_note(kernels: Sequence[Kernel]) -> str:
+    pending = [kernel for kernel in kernels if kernel.is_pending]
+    return "" if not pending else " · loading" if all(each.is_cached for each in pending) else " · compiling, once"
 
 
 def work(throttle: Throttle, agent: Agent, advance: Callable[[int], None], steps: int, seconds: float) -> None:

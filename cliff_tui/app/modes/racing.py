@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from cliff_tui.analysis.solve import check_finite
 from cliff_tui.app.modes.learner import Judge, scene_of
-from cliff_tui.app.modes.pace import ERRAND_BUDGET, FRAME_BUDGET, Pace, work
+from cliff_tui.app.modes.pace import ERRAND_BUDGET, FRAME_BUDGET, Pace, loading_note, work
 from cliff_tui.app.scene import Scene, View
 from cliff_tui.errors import CliffError
 from cliff_tui.learning.agent import NO_LIMIT, Agent
@@ -81,13 +81,13 @@ class Racing:
 
     @property
     def is_busy(self) -> bool:
-        return self.pace.running or self.errand is not None or any(each.judge.is_busy for each in self.contestants)
+        is_waiting = any(each.judge.is_busy or each.agent.kernel.is_pending for each in self.contestants)
+        return self.pace.running or self.errand is not None or is_waiting
 
     @property
     def status(self) -> str:
-        is_pending = any(each.agent.kernel.is_pending for each in self.contestants)
         doing = str(self.pace) if self.errand is None else f"training to episode {self.errand:,}"
-        return doing + " · compiling, once" * is_pending
+        return doing + loading_note([each.agent.kernel for each in self.contestants])
 
     def is_waiting(self, contestant: Contestant) -> bool:
         return contestant.agent.episodes > self.episodes

@@ -8,11 +8,12 @@ import numpy as np
 
 from cliff_tui.analysis.solve import check_finite
 from cliff_tui.app.modes.learner import Judge, scene_of
-from cliff_tui.app.modes.pace import ERRAND_BUDGET, FRAME_BUDGET, Pace, work
+from cliff_tui.app.modes.pace import ERRAND_BUDGET, FRAME_BUDGET, Pace, loading_note, work
 from cliff_tui.app.modes.walk import Walk
 from cliff_tui.app.scene import Scene, View
 from cliff_tui.errors import CliffError
 from cliff_tui.learning.agent import NO_LIMIT, Agent
+from cliff_tui.learning.kernels import interpreted_seconds
 from cliff_tui.learning.pacing import Throttle
 from cliff_tui.learning.setup import Setup
 from cliff_tui.learning.step import Step
@@ -72,9 +73,7 @@ class Training:
     def status(self) -> str:
         if self.lap:
             return "walking the greedy route, not learning"
-        kernel = self.agent.kernel
-        loading = f" · {'loading' if kernel.is_cached else 'compiling, once'}" if kernel.is_pending else ""
-        return (self.errand.label if self.errand else str(self.pace)) + loading
+        return (self.errand.label if self.errand else str(self.pace)) + loading_note([self.agent.kernel])
 
     def tick(self, elapsed: float) -> None:
         if self.lap:
@@ -164,7 +163,7 @@ class Training:
         self._pursue(errand, FRAME_BUDGET)
 
     def _pursue(self, errand: Errand, seconds: float) -> None:
-        if self._errand_time > _LONG_ERRAND:
+        if self._errand_time > _LONG_ERRAND or (not self.stepping and interpreted_seconds(self.setup) > _LONG_ERRAND):
             self.agent.kernel.request()
 
         def advance(steps: int) -> None:

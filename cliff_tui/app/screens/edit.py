@@ -11,8 +11,8 @@ from cliff_tui.app.modes.editing import Editing
 from cliff_tui.app.scene import Scene
 from cliff_tui.app.screens import keys
 from cliff_tui.app.screens.keys import Key
+from cliff_tui.app.screens.learning import LearningScreen
 from cliff_tui.app.screens.shared import file_stem
-from cliff_tui.app.screens.train import LearningScreen
 from cliff_tui.app.widgets.board import Board
 from cliff_tui.app.widgets.canvas import Canvas
 from cliff_tui.errors import CliffError
@@ -95,8 +95,9 @@ class EditScreen(LearningScreen):
                 self.editing.brush = symbols[min(place, len(symbols) - 1)]
 
     def on_board_clicked(self, event: Board.Clicked) -> None:
-        self.editing.cursor = event.state
-        self.action_paint()
+        if event.board.id == "board":
+            self.editing.cursor = event.state
+            self.action_paint()
 
     def action_arrow(self, arrow: int) -> None:
         with self.acting():

@@ -6,7 +6,7 @@ from dataclasses import replace
 from textual.containers import Horizontal, Vertical
 from textual.widget import Widget
 
-from cliff_tui.app.explain import tell_move
+from cliff_tui.app.draw.explain import tell_move
 from cliff_tui.app.modes.playing import Playing
 from cliff_tui.app.screens import keys
 from cliff_tui.app.screens.keys import Key

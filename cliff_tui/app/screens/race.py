@@ -23,7 +23,7 @@ from cliff_tui.learning.settings import names_in
 from cliff_tui.learning.setup import Setup
 from cliff_tui.words import percent, rounded
 
-_BOARD_WIDTH = 40
+_BOARD_WIDTH, _STACKING_HEIGHT = 40, 36
 _HEADINGS = ("earning", "greedy route", "exploring", "falls")
 _BAND_EPISODES = 500  # the chart is at least this long while the means show
 
@@ -93,7 +93,9 @@ class RaceScreen(WorldScreen):
 
     def draw_boards(self) -> None:
         racing, count = self.racing, len(self.racing.contestants)
-        page = count if count * _BOARD_WIDTH <= self.size.width else FEWEST
+        is_stacked = count > FEWEST and self.size.height >= _STACKING_HEIGHT
+        self.set_class(is_stacked, "stacked")
+        page = count if is_stacked or count * _BOARD_WIDTH <= self.size.width else FEWEST
         first = min(racing.selected // page * page, count - page)
         for place, board in enumerate(self.query(Board)):
             board.display = first <= place < first + page
@@ -102,7 +104,8 @@ class RaceScreen(WorldScreen):
                 contestant = racing.contestants[place]
                 scene = contestant.scene(self.session.view, racing.is_waiting(contestant))
                 paging = f"tab: {count - page} more" if page < count and place == first + page - 1 else ""
-                board.draw(scene, f"{LETTERS[place]}: {racing.names[place]}", paging)
+                view = self.session.view.value if place == first else ""
+                board.draw(scene, f"{LETTERS[place]}: {racing.names[place]}", paging or view)
 
     def draw_panels(self) -> None:
         racing, panel = self.racing, self.panel("standings")
@@ -164,10 +167,8 @@ class RaceScreen(WorldScreen):
                 if band:
                     series.append(Series(panels.points(len(band.mean), band.stride), band.mean, spread=band.spread))
                     inks.append(place)
-            note = f"dots: mean of {RUNS:,} runs; band: where 19 in 20 lie"
-            if self.averaging.is_busy:
-                is_compiling = self.averaging.is_compiling
-                note = "compiling, once" if is_compiling else f"averaging {RUNS:,} runs, {self.averaging.progress:.0%}"
+            ready = f"dots: mean of {RUNS:,} runs; band: ±2 sd of one run"
+            note = self.averaging.status if self.averaging.is_busy else ready
         lines = panels.chart(panel.pen, series, inks, end, verdict.par if verdict else None)
         panel.show(lines, "Reward per episode" + f", mean of {stride:,}" * (stride > 1), note)
 

@@ -1,143 +1,12 @@
 """The Train screen."""
 
-from collections.abc import Iterable
-from dataclasses import replace
 from typing import Any
 
-from textual.containers import Horizontal, Vertical
-from textual.widget import Widget
-
-from cliff_tui.app.draw import panels
-from cliff_tui.app.explain import explain
-from cliff_tui.app.modes.training import Training
-from cliff_tui.app.scene import Scene, View
 from cliff_tui.app.screens import keys
 from cliff_tui.app.screens.keys import Key
-from cliff_tui.app.screens.shared import WorldScreen, offer_to_save
+from cliff_tui.app.screens.learning import LearningScreen
+from cliff_tui.app.screens.shared import offer_to_save
 from cliff_tui.app.widgets.board import Board
-from cliff_tui.app.widgets.canvas import Canvas
-from cliff_tui.words import number, rounded
-
-
-def table_stage() -> Iterable[Widget]:
-    """The board with its panels round it. The stylesheet says which of them show at which size."""
-    main = Vertical(Board(), Canvas("update"), Canvas("chart"), id="main")
-    yield Horizontal(main, Vertical(Canvas("run"), Canvas("q"), Canvas("verdict"), id="side"), id="top")
-    yield Canvas("story")
-
-
-class LearningScreen(WorldScreen):
-    """Shows the agent in Train, which goes on learning while the world is edited too."""
-
-    MODE = "train"
-    story: str | None = None  # what the user chose for the one panel of a small screen
-
-    @property
-    def training(self) -> Training:
-        return self.session.training
-
-    @property
-    def is_busy(self) -> bool:
-        return self.training.is_busy or self.training.judge.is_busy
-
-    @property
-    def is_running_on(self) -> bool:
-        return self.training.is_busy
-
-    def compose_stage(self) -> Iterable[Widget]:
-        return table_stage()
-
-    def tick(self, elapsed: float) -> bool:
-        training = self.training
-        before = training.agent.steps, training.lap and training.lap.steps
-        training.tick(elapsed)
-        return before != (training.agent.steps, training.lap and training.lap.steps) or training.judge.is_busy
-
-    def phrases(self) -> list[str]:
-        return self.training.setup.rules() + self.training.setup.learner()
-
-    def scene(self) -> Scene:
-        return replace(self.training.scene(self.session.view), door=self.door)
-
-    def draw_boards(self) -> None:
-        scene = self.rippling(self.scene()) if self.training.is_watchable else self.scene()
-        self.query_one(Board).draw(scene, self.board_title(), self.training.status)
-
-    def board_title(self) -> str:
-        view, verdict = self.session.view, self.training.judge.verdict
-        return f"{view.value} {verdict.exact_name} values" if view is View.ERROR and verdict else view.value
-
-    def draw_panels(self) -> None:
-        self.training.judge.review(self.training.agent)
-        drawers = {"run": self.draw_run, "q": self.draw_q, "update": self.draw_update}
-        drawers |= {"verdict": self.draw_verdict, "chart": self.draw_chart}
-        for name, draw in (drawers | {"story": drawers[self.story_shown()]}).items():
-            if self.panel(name).is_shown:
-                draw(self.panel(name))
-
-    def story_shown(self) -> str:
-        return self.story or ("update" if self.training.stepping else "verdict")
-
-    def draw_run(self, panel: Canvas) -> None:
-        agent, lap = self.training.agent, self.training.lap
-        history = agent.history
-        rows = [
-            ("episode", "greedy" if lap else f"{agent.episodes + 1:,}"),
-            ("step", f"{lap.steps if lap else agent.episode_step:,}"),
-            ("reward total", rounded(lap.total if lap else agent.total)),
-            ("last episode", "-" if history.last is None else rounded(history.last)),
-            (
-                f"mean of {len(history.recent) or 100}",
-                "-" if history.recent_mean is None else rounded(history.recent_mean),
-            ),
-            ("ε exploring", number(0 if lap else agent.epsilon, 3)),
-        ]
-        panel.show(panel.pen.pairs(rows, strong="reward total"), "Run")
-
-    def draw_q(self, panel: Canvas) -> None:
-        scene, verdict = self.scene(), self.training.judge.verdict
-        state = next(each for each in (scene.cursor, scene.agent) if each is not None)
-        lines = panels.q_values(panel.pen, scene, state, "exact")
-        note = f"exact is {verdict.exact_name}" if verdict else ""
-        panel.show(lines, f"Q-values at {scene.world.label(state)}", note)
-
-    def draw_update(self, panel: Canvas) -> None:
-        step = self.training.last_step
-        waiting = "Training at once." if self.training.errand else "No step yet: n takes one, and space runs."
-        lines = explain(self.training.setup, step) if step else [(waiting, "dim")]
-        panel.show(panel.pen.prose(lines), "Last update", self._other_stories(panel))
-
-    def draw_verdict(self, panel: Canvas) -> None:
-        verdict, pen = self.training.judge.verdict, panel.pen
-        lines = pen.labelled(verdict.rows()) if verdict else pen.prose([("Working out the exact answer…", "dim")])
-        moral = [[], *pen.prose([(verdict.moral, "strong")])] if verdict and verdict.moral else []
-        lines += moral if len(lines + moral) <= pen.height else []
-        panel.show(lines, "How good is it?", self._other_stories(panel))
-
-    def draw_chart(self, panel: Canvas) -> None:
-        history, verdict = self.training.agent.history, self.training.judge.verdict
-        end, stride = panels.chart_axis(history.episodes)
-        lines = panels.chart(panel.pen, [panels.curve(history, stride)], [1], end, verdict.par if verdict else None)
-        title = "Reward per episode" + f", mean of {stride:,}" * (stride > 1)
-        best = f"dashes: best possible, {rounded(verdict.par)}" if verdict and verdict.par is not None else ""
-        panel.show(lines, title, self._other_stories(panel) or best)
-
-    def _other_stories(self, panel: Canvas) -> str:
-        return "i: update, verdict, chart" if panel.id == "story" and self.check_action("story", ()) else ""
-
-    def action_run(self) -> None:
-        with self.acting():
-            self.door = None
-            self.training.toggle()
-
-    def action_speed(self, by: int) -> None:
-        with self.acting():
-            self.training.shift_speed(by)
-
-    def action_train(self) -> None:
-        with self.acting():
-            self.door = None
-            self.training.train_at_once()
 
 
 class TrainScreen(LearningScreen):
@@ -170,7 +39,7 @@ class TrainScreen(LearningScreen):
         return only_if.get(action, super().check_action(action, parameters))
 
     def on_board_clicked(self, event: Board.Clicked) -> None:
-        if not event.is_drag:
+        if event.board.id == "board" and not event.is_drag:
             with self.acting():
                 self.training.selected = None if self.training.selected == event.state else event.state
 

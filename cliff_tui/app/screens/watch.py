@@ -14,7 +14,7 @@ from cliff_tui.app.screens import keys
 from cliff_tui.app.screens.base import ModeScreen
 from cliff_tui.app.screens.keys import Key
 from cliff_tui.app.screens.shared import offer_to_save
-from cliff_tui.app.screens.train import table_stage
+from cliff_tui.app.screens.stage import draw_exact, table_stage
 from cliff_tui.app.widgets.board import Board
 from cliff_tui.app.widgets.canvas import Canvas
 from cliff_tui.tables.resuming import learnable
@@ -112,7 +112,7 @@ class WatchScreen(ModeScreen):
         return [shortened(table.name, 40), *following, f"read as {reading}", *doubt]
 
     def draw_boards(self) -> None:
-        board, follower = self.query_one(Board), self.session.follower
+        board, follower = self.query_one("#board", Board), self.session.follower
         problem = follower.problem if follower else None
         if self.session.watching is None:
             text = f"{printable(follower.name)}: {problem or 'reading'}" if follower else "Press o to open a table."
@@ -129,6 +129,8 @@ class WatchScreen(ModeScreen):
         if self.session.watching is None:
             return
         self.watching.review()
+        examined = self.watching.examined
+        draw_exact(self, examined.exact if examined else None, examined.exact_name if examined else "")
         drawers = {"run": self._draw_walk, "q": self._draw_q, "verdict": self._draw_verdict}
         for name, draw in (drawers | {"update": self._draw_findings, "story": self._draw_findings}).items():
             if self.panel(name).is_shown:

@@ -23,6 +23,8 @@ class Board(Canvas):
         self._rooms_at: dict[tuple[int, int], int] = {}
 
     def draw(self, scene: Scene, title: str, status: str = "") -> None:
+        if not self.is_shown:
+            return
         pen, plan = self.pen, scene.plan
         if isinstance(plan, Grid):
             self._window = fit_window(scene, plan, pen.width, pen.height - self._with_key, self._window)

@@ -1,5 +1,6 @@
 """A step in words, with the loop's own numbers in the formula."""
 
+from cliff_tui.app.draw.text import Line, Pen
 from cliff_tui.learning.setup import Setup
 from cliff_tui.learning.step import Move, Step, Update
 from cliff_tui.words import counted, listed, number
@@ -24,15 +25,16 @@ def tell_move(world: World, move: Move) -> str:
     return f"{world.label(move.state)} {way} {f'and FELL at {landing}' if move.fell else where}, {reward}"
 
 
-def explain(setup: Setup, step: Step) -> list[tuple[str, str]]:
-    """Lines of text, each with its role."""
-    world = setup.world
+def explain(pen: Pen, setup: Setup, step: Step) -> list[Line]:
+    """The move, its update, and as many remarks as there is room for."""
     role = "bad" if step.move.fell else "good" if step.move.arrived else "text"
-    lines = [(f"{tell_move(world, step.move)}: {_CHOICES[step.choice]}", role)]
+    lines = pen.prose([(f"{tell_move(setup.world, step.move)}: {_CHOICES[step.choice]}", role)])
     if step.updates:
-        lines += _formula(setup, step, step.updates[0])
-    remarks = " ".join(_remarks(setup, step))
-    return [*lines, (remarks, "dim")] if remarks else lines
+        lines += pen.prose(_formula(setup, step, step.updates[0]))
+    remarks = _remarks(setup, step)
+    while remarks[1:] and len(lines) + len(pen.wrap(" ".join(remarks), pen.width)) > pen.height:
+        remarks.pop()
+    return lines + pen.prose([(" ".join(remarks), "dim")] * bool(remarks))
 
 
 def _formula(setup: Setup, step: Step, update: Update) -> list[tuple[str, str]]:
@@ -50,7 +52,7 @@ def _formula(setup: Setup, step: Step, update: Update) -> list[tuple[str, str]]:
     new = f"{_n(update.old)} + {number(settings.alpha, 4)} × ({gap}) = {_n(update.new)}"
     return [
         (f"target = {reward} + {discount}·{future} = {numbers}", "text"),
-        (f"new {q} = {q} + α·(target - {q}) = {new}", "strong"),
+        (f"new {q} = {q}+α(target-{q}) = {new}", "strong"),
     ]
 
 
@@ -60,7 +62,7 @@ def _remarks(setup: Setup, step: Step) -> list[str]:
     if step.window and step.updates:
         first, rewards = step.updates[0], [_n(reward) for _, reward in step.window]
         pair = f"{world.label(first.state)} {world.action_name(first.action)}"
-        remarks.append(f"Q is {pair}; its rewards since: {listed(rewards, most=6)}.")
+        remarks.append(f"Q is {pair}; its rewards since: {listed(rewards, most=5)}.")
         remarks += [f"The window's other {len(later)} follow."] * bool(later)
     elif step.window:
         remarks.append(f"No update yet: the window holds {len(step.window)} of {counted(settings.n, 'reward')}.")
@@ -73,7 +75,7 @@ def _remarks(setup: Setup, step: Step) -> list[str]:
         remarks.append(f"Your move closed the window on {counted(len(step.flushed), 'earlier move')}.")
     if step.traces:
         strengths = listed([number(strength, 2) for _, strength in reversed(step.traces)], most=3)
-        remarks.append(f"Earlier moves share that change by their traces: {strengths}.")
+        remarks.append(f"Earlier moves share it by their traces: {strengths}.")
     if step.twin is not None:
         remarks.append(f"The coin chose {_TWINS[step.twin]}; the grid shows the mean of both.")
     if step.move.ended:

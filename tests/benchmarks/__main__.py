@@ -1,0 +1,19 @@
+"""The benchmark: python -m tests.benchmarks [learning] [commands] [app] [soak]"""
+
+import sys
+import tempfile
+from pathlib import Path
+
+from tests.benchmarks import app, commands, learning
+from tests.worlds_for_tests import corridor_matrix, scattered_map
+
+PARTS = {"learning": learning.main, "commands": commands.main, "app": app.main, "soak": lambda _: app.soak(10)}
+
+with tempfile.TemporaryDirectory() as temporary:
+    folder = Path(temporary)
+    for rows, columns in ((4, 12), (20, 24), (50, 50)):
+        (folder / f"{rows}x{columns}.txt").write_text(scattered_map(rows, columns))
+    (folder / "64-rooms.txt").write_text(corridor_matrix(64))
+    for part in sys.argv[1:] or ("learning", "commands", "app"):
+        print(f"\n== {part}", flush=True)
+        PARTS[part](folder)

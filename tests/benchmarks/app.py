@@ -1,0 +1,132 @@
+"""The app, from outside, at 120×36 in a pseudo-terminal."""
+
+import re
+import statistics
+import sys
+import time
+
+import numpy as np
+
+from tests.benchmarks import baselines
+from tests.benchmarks.terminal import Terminal
+
+CLIFF = [sys.executable, "-m", "cliff_tui"]
+# The app, with a mark in its output for each time that a mode draws its boards.
+COUNTED = """
+import os
+from cliff_tui.app.screens.base import ModeScreen
+from cliff_tui.cli.main import main
+draw = ModeScreen._draw
+ModeScreen._draw = lambda *given, **named: (draw(*given, **named), os.write(2, b"\\x07"))
+main()
+"""
+FOUR = [flag for algo in ("q-learning", "sarsa", "sarsa-lambda", "dyna-q") for flag in ("--algo", algo)]
+FLAT_OUT = "+" * 12
+
+
+def first_frames():
+    commands = {"bare": [sys.executable, "-c", baselines.BARE_APP], "ours": CLIFF}
+    times = {name: [] for name in commands}
+    for _ in range(9):
+        for name, command in commands.items():
+            with Terminal(command) as terminal:
+                times[name].append(terminal.time_until("reward total"))
+    bare, ours = map(min, times.values())
+    print(f"first frame {ours:.2f} s, {ours / bare:.2f}x a bare Textual app that imports NumPy")
+
+
+def key_delays(terminal, count=40):
+    """From pressing `v` until the next view's name is painted."""
+    delays = []
+    for place in range(count):
+        terminal.read(0.05 + place % 7 * 0.005)
+        terminal.press("v")
+        delays.append(terminal.time_until(("Q-values ", "Visits", "Distance", "Tiles", "Values and")[place % 5] + "(?!at)"))
+    return delays
+
+
+def running(name, arguments, keys, settle=2.0):
+    with Terminal([sys.executable, "-c", COUNTED, *arguments]) as terminal:
+        terminal.time_until("Quit")
+        terminal.press(keys)
+        while re.search("compiling|loading", terminal.read(settle)):
+            terminal.press("+")
+        painted = terminal.read(4)
+        rates = [float(rate) for rate in re.findall(r"([\d.]+)M steps/s", painted)]
+        delays = key_delays(terminal)
+        speed = f", {statistics.median(rates):.0f}M steps/s" if rates else ""
+        print(
+            f"{name:32}{painted.count(chr(7)) / 4:5.1f} frames/s, key {statistics.median(delays) * 1e3:3.0f} ms "
+            f"(worst {max(delays) * 1e3:3.0f}), {terminal.megabytes:3.0f} MB{speed}"
+        )
+
+
+def paused():
+    with Terminal(CLIFF) as terminal:
+        terminal.time_until("Quit")
+        terminal.read(25)
+        terminal.press(" ")
+        terminal.read(1)
+        before = sum(terminal.process.cpu_times()[:2])
+        terminal.read(5)
+        used = sum(terminal.process.cpu_times()[:2]) - before
+        print(f"paused after the opening: {used / 5:.1%} of a core, {terminal.megabytes:.0f} MB")
+
+
+def following(folder):
+    with Terminal([*CLIFF, "watch", "followed.npy", "--follow"], cwd=folder) as terminal:
+        terminal.time_until("waiting")
+        delays = []
+        for saves in range(1, 11):
+            terminal.read(0.23)
+            np.save(folder / "followed.npy", -np.random.default_rng(saves).random((48, 4)))
+            delays.append(terminal.time_until(f"{saves} save"))
+        print(f"a followed file is on screen after {statistics.median(delays):.2f} s (worst {max(delays):.2f})")
+
+
+def means():
+    with Terminal([*CLIFF, "race", "--episodes", "1000"]) as terminal:
+        terminal.time_until("Quit")
+        terminal.press("tm")
+        terminal.read(1)
+        terminal.press("mm")
+        terminal.read(15)
+        delays = []
+        for alpha in ("0.2", "0.3", "0.4", "0.5", "0.6"):
+            terminal.press("p")
+            terminal.read(0.5)
+            terminal.press(f"\t{alpha}")
+            terminal.read(0.3)
+            terminal.press("\r")
+            began = time.perf_counter()
+            terminal.read(10, "averaging")
+            terminal.read(10, "dots: mean")
+            delays.append(time.perf_counter() - began)
+        print(f"Race redraws a mean of 1,000 runs after {statistics.median(delays):.2f} s (worst {max(delays):.2f})")
+
+
+def soak(minutes):
+    with Terminal(CLIFF) as terminal:
+        terminal.time_until("Quit")
+        terminal.press(FLAT_OUT)
+        sizes = []
+        for _ in range(minutes):
+            terminal.read(60)
+            sizes.append(f"{terminal.megabytes:.0f}")
+        print(f"MB after each minute flat out: {' '.join(sizes)}")
+
+
+def main(folder):
+    large = ["--world", str(folder / "50x50.txt")]
+    first_frames()
+    running("Train, 100 steps/s", [], "++++")
+    running("Train, 100,000 steps/s", [], "+" * 9)
+    running("Train, flat out", [], FLAT_OUT)
+    running("Train, 50x50, 1,000 steps/s", large, "+" * 6)
+    running("Train, 50x50, slip, flat out", [*large, "--slip", "0.2"], FLAT_OUT)
+    running("Train, 64 rooms, flat out", ["--world", str(folder / "64-rooms.txt")], FLAT_OUT)
+    running("Race of four, 1,000 steps/s", ["race", *FOUR], "+" * 6)
+    running("Race of four, flat out", ["race", *FOUR], FLAT_OUT)
+    paused()
+    following(folder)
+    means()
