@@ -1,6 +1,7 @@
 """The Textual application: it holds the session, and switches between the modes' screens."""
 
 import asyncio
+import gc
 import importlib
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
@@ -11,7 +12,6 @@ from textual.binding import Binding, BindingType
 from textual.color import Color
 from textual.filter import LineFilter
 from textual.screen import Screen
-from textual.theme import Theme
 
 from cliff_tui.app.ascii import AsciiFilter
 from cliff_tui.app.draw.palette import Palette
@@ -21,10 +21,6 @@ from cliff_tui.app.widgets.bars import MODES
 from cliff_tui.words import listed, to_ascii
 
 INTERRUPTED = 130
-_THEMES = (
-    Theme("cliff-dark", primary="#5fd7ff", foreground="#e4e4e4", background="#10141b", surface="#1c2330", dark=True),
-    Theme("cliff-light", primary="#005fbf", foreground="#14181f", background="#fafafa", surface="#eaeef4", dark=False),
-)
 
 
 def _screen(mode: str) -> Screen[Any]:
@@ -43,10 +39,12 @@ class CliffApp(App[None]):
         self.session, self.DEFAULT_MODE = session, mode  # type: ignore[misc]
         self._ascii = [AsciiFilter()] if session.ascii else []
         super().__init__()
-        for each in _THEMES:
-            self.register_theme(each)
-        self.theme = "cliff-dark"
         self.palette = self._mix_palette()
+
+    def on_ready(self) -> None:
+        # What start-up made is there for good, and scanning it again would stall a frame.
+        gc.freeze()
+        gc.set_threshold(2000)
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*super().get_line_filters(), *self._ascii]
@@ -73,7 +71,7 @@ class CliffApp(App[None]):
         self.switch_mode(mode)
 
     def action_switch_theme(self) -> None:
-        self.theme = "cliff-light" if self.current_theme.dark else "cliff-dark"
+        self.theme = "textual-light" if self.current_theme.dark else "textual-dark"
         self.palette = self._mix_palette()
 
     async def action_quit(self, status: int = 0) -> None:
@@ -87,8 +85,8 @@ class CliffApp(App[None]):
         self.push_screen(Confirm(question, "quit", lambda: self.exit(return_code=status)))
 
     def _mix_palette(self) -> Palette:
-        theme = self.current_theme
-        paper, ink = (Color.parse(colour or "black").rgb for colour in (theme.background, theme.foreground))
+        variables = self.get_css_variables()
+        paper, ink = (Color.parse(variables[name]).rgb for name in ("background", "foreground"))
         return Palette(
             paper, ink, "truecolor" if self.is_headless else self.console.color_system or "", self.session.ascii
         )

@@ -1,19 +1,22 @@
 """Slow exact work, kept off the frame."""
 
 import threading
+import time
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from cliff_tui.worlds.world import World
 
 T = TypeVar("T")
-_QUICK_STATES = 100
+_QUICK_STATES, _LONGEST_REST = 100, 1.0
 
 
 class Background(Generic[T]):
     """Holds the latest result of a job. The owner asks again each frame, and a job runs only if its key is new."""
 
-    def __init__(self) -> None:
+    def __init__(self, rest: float = 0) -> None:
+        """After a job it rests for `rest` times as long, so that one wanted constantly does not take a whole core."""
+        self._rest, self._rested_at = rest, 0.0
         self.value: T | None = None
         self.key: object = None  # what `value` was worked out for
         self._wanted: object = None
@@ -32,13 +35,15 @@ class Background(Generic[T]):
         if key != self.key and not (self._thread and self._thread.is_alive()):
             if world and world.states <= _QUICK_STATES:
                 self.value, self.key = job(), key
-            else:
+            elif time.monotonic() >= self._rested_at:
                 self._thread = threading.Thread(target=self._work, args=(key, job), daemon=True)
                 self._thread.start()
         return self.value
 
     def _work(self, key: object, job: Callable[[], T]) -> None:
+        began = time.monotonic()
         try:
             self.value, self.key = job(), key
+            self._rested_at = time.monotonic() + min(self._rest * (time.monotonic() - began), _LONGEST_REST)
         except Exception as error:  # handed to the owner's thread, where it can be seen
             self._failure = error

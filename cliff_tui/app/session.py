@@ -137,7 +137,7 @@ class Session:
             self.racing = Racing([self.setup.changed({"algo": algo}) for algo in algos])
         elif self._raced_world is not self.setup.world:
             world, settings = self.setup
-            rules = {name: settings.as_dict()[name] for name in names_in("world")}
+            rules = {name: settings[name] for name in names_in("world")}
             self.racing.change([Setup(world, setup.settings.changed(rules)) for setup in self.racing.setups])
         self._raced, self._raced_world = self.training, self.setup.world
         return self.racing

@@ -97,7 +97,7 @@ def _phrases(result: Result) -> list[str]:
 
 
 def _value(result: Result, name: str) -> float:
-    return float(result.setup.settings.as_dict()[name])
+    return float(result.setup.settings[name])
 
 
 def _curve(result: Result, label: str, stride: int) -> Line:

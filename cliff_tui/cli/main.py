@@ -1,5 +1,6 @@
 """The entry point: turns every way of failing into one message and an exit status."""
 
+import gc
 import io
 import os
 import sys
@@ -13,6 +14,8 @@ BAD_INPUT, INTERRUPTED = 2, 130
 def main() -> None:
     # The matrices are small, and idle BLAS threads cost start-up time and spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Start-up makes many objects and no garbage, so collecting that often only slows it.
+    gc.set_threshold(50_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -1,7 +1,7 @@
 """Flags that hold lists, as the combinations that they stand for."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import product
 from typing import Any
 
@@ -38,13 +38,12 @@ def _values(name: str, typed: Any) -> list[Any]:
     return [parse_settings({name: item})[name] for item in items]
 
 
-def differences(all_settings: list[Settings]) -> list[str]:
+def differences(all_settings: Sequence[Settings]) -> list[str]:
     """The settings that are not the same in all."""
-    values = [settings.as_dict() for settings in all_settings]
-    return [name for name in SPECS if any(each[name] != values[0][name] for each in values)]
+    return [name for name in SPECS if len({settings[name] for settings in all_settings}) > 1]
 
 
 def name_of(settings: Settings, varied: list[str]) -> str:
     """The algorithm, and whatever tells it from the others."""
     own = [name for name in varied if name != "algo" and is_read_by(name, settings.algorithm)]
-    return ", ".join(map(settings.shown, ["algo", *own]))
+    return settings.shown("algo") + (f" ({', '.join(map(settings.shown, own))})" if own else "")

@@ -65,8 +65,11 @@ class Settings:
     def algorithm(self) -> Algorithm:
         return ALGORITHMS[self.algo]
 
+    def __getitem__(self, name: str) -> Any:
+        return getattr(self, _ATTRIBUTES[name])
+
     def as_dict(self) -> dict[str, Any]:
-        return {name: getattr(self, attribute) for name, attribute in _ATTRIBUTES.items()}
+        return {name: self[name] for name in SPECS}
 
     def changed(self, values: Mapping[str, Any]) -> Self:
         """With other values, which `parse_settings` has read."""
@@ -74,7 +77,7 @@ class Settings:
 
     def shown(self, name: str) -> str:
         """One setting in a few characters: "α 0.1"."""
-        value = self.as_dict()[name]
+        value = self[name]
         if name == "algo":
             return self.algorithm.title
         return f"{SPECS[name].label} {number(value, 4) if isinstance(value, float) else value}"

@@ -39,13 +39,13 @@ class Setup(NamedTuple):
 
     def learner(self) -> list[str]:
         """The algorithm, its main parameters and any unusual ones, a phrase each."""
-        settings, usual = self.settings, Settings().as_dict()
+        settings, usual = self.settings, Settings()
         always = ("algo", "alpha", "gamma", "epsilon", "seed", settings.algorithm.parameter)
         return [
             settings.shown(name)
-            for name, value in settings.as_dict().items()
-            if name in names_in("learner") or name == "max_steps"
-            if name in always or (value != usual[name] and name != "episodes" and is_read_by(name, settings.algorithm))
+            for name in (*names_in("learner"), "max_steps")
+            if name in always
+            or (settings[name] != usual[name] and name != "episodes" and is_read_by(name, settings.algorithm))
         ]
 
 

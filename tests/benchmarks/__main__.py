@@ -1,13 +1,18 @@
 """The benchmark: python -m tests.benchmarks [learning] [commands] [app] [soak]"""
 
+import compileall
 import sys
 import tempfile
 from pathlib import Path
 
+import cliff_tui
 from tests.benchmarks import app, commands, learning
 from tests.worlds_for_tests import corridor_matrix, scattered_map
 
 PARTS = {"learning": learning.main, "commands": commands.main, "app": app.main, "soak": lambda _: app.soak(10)}
+
+# An install has its byte code compiled, and a checkout may not.
+compileall.compile_dir(Path(cliff_tui.__file__).parent, quiet=1)
 
 with tempfile.TemporaryDirectory() as temporary:
     folder = Path(temporary)

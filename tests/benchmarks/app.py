@@ -88,15 +88,12 @@ def means():
     with Terminal([*CLIFF, "race", "--episodes", "1000"]) as terminal:
         terminal.time_until("Quit")
         terminal.press("tm")
-        terminal.read(1)
-        terminal.press("mm")
         terminal.read(15)
         delays = []
         for alpha in ("0.2", "0.3", "0.4", "0.5", "0.6"):
-            terminal.press("p")
-            terminal.read(0.5)
-            terminal.press(f"\t{alpha}")
-            terminal.read(0.3)
+            for keys in ("p", "\t", alpha):
+                terminal.press(keys)
+                terminal.read(0.4)
             terminal.press("\r")
             began = time.perf_counter()
             terminal.read(10, "averaging")

@@ -29,8 +29,8 @@ _COLOURS: dict[str, tuple[str, str, str, str]] = {
     "series1": ("#5fd7ff", "#005fbf", "#55ffff", "#0000aa"),
     "series2": ("#87e087", "#116329", "#55ff55", "#00aa00"),
     "series3": ("#ff87d7", "#a0208a", "#ff55ff", "#aa00aa"),
-    "bar": ("#262f3d", "#d0d6e0", "#555555", "#aaaaaa"),
-    "ground": ("#303a4c", "#c6cedb", "#555555", "#aaaaaa"),
+    "bar": ("#262f3d", "#c4cad4", "#555555", "#aaaaaa"),
+    "ground": ("#303a4c", "#b4bdcc", "#555555", "#aaaaaa"),
     "special": ("#6b5232", "#e0c9a0", "#aa5500", "#aa5500"),
     "trap": ("#5f1a1f", "#f0a8a8", "#aa0000", "#ff5555"),
     "wall": ("#808791", "#555c66", "#aaaaaa", "#555555"),
@@ -65,8 +65,7 @@ class Palette:
 
     def text(self, role: str, paper: RGB | None = None) -> Style:
         """The style of a role of text. "strong" is plain text in bold."""
-        is_bold = role in ("strong", "route")
-        return style(self.colours.get(role, self.colours["text"]), paper or self.paper, is_bold)
+        return style(self.colours.get(role) or self.colours["text"], paper or self.paper, role in ("strong", "route"))
 
     def on(self, paper: RGB, bold: bool = False) -> Style:
         """Whichever of black and white reads better on `paper`."""

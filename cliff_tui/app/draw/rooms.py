@@ -1,5 +1,7 @@
 """A world of rooms: its diagram, its route, and the R and Q matrices."""
 
+import math
+from functools import lru_cache
 from itertools import zip_longest
 
 import numpy as np
@@ -14,7 +16,7 @@ from cliff_tui.words import fitted
 from cliff_tui.worlds.plans import Rooms
 from cliff_tui.worlds.world import Floats
 
-_GUTTER = 2
+_GUTTER, _LABEL = 2, 4
 
 
 def draw_rooms(pen: Pen, scene: Scene, rooms: Rooms, with_key: bool) -> tuple[list[Line], dict[Spot, int]]:
@@ -50,7 +52,7 @@ def _matrices(pen: Pen, scene: Scene, rooms: Rooms, height: int) -> list[Line]:
     shown = {"R": rooms.rewards}
     if scene.q is not None and scene.view is View.ERROR and scene.exact is not None:
         with np.errstate(invalid="ignore"):
-            shown["±"] = abs(scene.q - scene.exact)
+            shown["D"] = abs(scene.q - scene.exact)
     elif scene.q is not None and scene.view is not View.TILES:
         shown["Q"] = np.where(np.isnan(rooms.rewards), np.nan, scene.q)
     here = scene.agent or 0
@@ -58,15 +60,18 @@ def _matrices(pen: Pen, scene: Scene, rooms: Rooms, height: int) -> list[Line]:
     row, column = lit or (here, here if scene.policy is None else max(int(scene.policy[here]), 0))
     rows = _around(row, len(rooms.labels), height - 1)
 
-    for room in range(min(len(rooms.labels), pen.width // 4), 0, -1):
-        columns = _around(column, len(rooms.labels), room)
-        for digits in (7, 6, 5, 4)[: 4 if room == len(rooms.labels) else 3]:
-            blocks = [_matrix(pen, rooms, name, values, rows, columns, digits, lit) for name, values in shown.items()]
-            width = sum(Segment.get_line_length(block[0]) for block in blocks) + _GUTTER * (len(blocks) - 1)
-            if width <= pen.width:
-                break
-        if width <= pen.width:
-            break
+    reward_widths, label_width = _reward_widths(rooms), min(max(map(len, rooms.labels)), _LABEL)
+    count, has_values = len(reward_widths), len(shown) > 1
+    spare = pen.width - len(shown) * (label_width + _GUTTER) + _GUTTER
+    digits = min((spare - sum(reward_widths)) // count, 7) if has_values else 0
+    columns = range(count)
+    if digits < (max(4, label_width + 1) if has_values else 0) or sum(reward_widths) > spare:
+        digits = 6
+        columns = _around(column, count, spare // (max(reward_widths) + digits * has_values))
+    blocks = [
+        _matrix(pen, rooms, name, values, rows, {at: reward_widths[at] if name == "R" else digits for at in columns}, lit)
+        for name, values in shown.items()
+    ]
     gutter = pen(" " * _GUTTER)
     return [[*left, gutter, *right] if right else left for left, right in zip_longest(blocks[0], *blocks[1:] or [[]])]
 
@@ -78,26 +83,30 @@ def _around(focus: int, total: int, room: int) -> range:
     return range(start, start + room)
 
 
-def _matrix(
-    pen: Pen, rooms: Rooms, name: str, values: Floats, rows: range, columns: range, digits: int, lit: Spot | None
-) -> list[Line]:
-    def text(value: float) -> str:
-        return "-" if np.isnan(value) else fitted(value, digits - 1, 0 if name == "R" and value % 1 == 0 else 2)
+@lru_cache(maxsize=2)
+def _reward_widths(rooms: Rooms) -> list[int]:
+    columns = zip(rooms.labels, rooms.rewards.T.tolist(), strict=True)
+    return [1 + max(len(label[:_LABEL]), *(len(_entry("R", value, 6)) for value in values)) for label, values in columns]
 
-    cells = [[text(value) for value in values[row, columns.start : columns.stop].tolist()] for row in rows]
-    labels = [label[:4] for label in rooms.labels]
-    # Q's columns keep their width as its numbers change.
-    floor = 2 if name == "R" else digits
-    widths = [max(floor, len(labels[at]) + 1, *(len(row[n]) + 1 for row in cells)) for n, at in enumerate(columns)]
+
+def _entry(name: str, value: float, width: int) -> str:
+    return "-" if math.isnan(value) else fitted(value, width, 0 if name == "R" and value % 1 == 0 else 2)
+
+
+def _matrix(
+    pen: Pen, rooms: Rooms, name: str, values: Floats, rows: range, widths: dict[int, int], lit: Spot | None
+) -> list[Line]:
+    labels = [label[:_LABEL] for label in rooms.labels]
     margin = max(map(len, labels))
-    heading = "".join(labels[at].rjust(width) for at, width in zip(columns, widths, strict=True))
-    lines = [[pen(("D" if pen.palette.ascii and name == "±" else name).ljust(margin), "strong"), pen(heading, "dim")]]
-    for row, texts in zip(rows, cells, strict=True):
-        line = [pen(labels[row].ljust(margin), "dim")]
-        for column, cell, width in zip(columns, texts, widths, strict=True):
+    heading = "".join(labels[column].rjust(width) for column, width in widths.items())
+    lines = [[pen(name.ljust(margin), "strong"), pen(heading, "dim")]]
+    for row in rows:
+        line, numbers = [pen(labels[row].ljust(margin), "dim")], values[row].tolist()
+        for column, width in widths.items():
+            cell = _entry(name, numbers[column], width - 1)
             if (row, column) == lit:
                 line.append(Segment(f">{cell}".rjust(width), pen.palette.on(pen.palette.colours["lit"], bold=True)))
             else:
                 line.append(pen(cell.rjust(width), "dim" if cell == "-" else "text"))
-        lines.append(line)
+        lines.append(list(Segment.simplify(line)))
     return lines

@@ -14,7 +14,7 @@ class Judge:
     """Keeps a verdict in step with an agent. On a large world it runs a little behind."""
 
     def __init__(self) -> None:
-        self._background: Background[Verdict] = Background()
+        self._background: Background[Verdict] = Background(rest=3)
         self.verdict: Verdict | None = None
 
     @property

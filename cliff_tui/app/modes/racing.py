@@ -73,7 +73,8 @@ class Racing:
     @property
     def names(self) -> list[str]:
         settings = [setup.settings for setup in self.setups]
-        return [name_of(each, differences(settings)) for each in settings]
+        varied = differences(settings)
+        return [name_of(each, varied) for each in settings]
 
     @property
     def episodes(self) -> int:

@@ -41,6 +41,7 @@ class ModeScreen(Screen[None], inherit_bindings=False):
         self._ticked_at = self._panels_at = 0.0
         self._is_ticking = self._is_redraw_due = self._are_panels_stale = False
         self._splash: tuple[Move | None, int] = None, 0  # the last event, and the frames since
+        self._fit(*self.app.size)
 
     # What a mode fills in.
 
@@ -117,7 +118,6 @@ class ModeScreen(Screen[None], inherit_bindings=False):
 
     def on_mount(self) -> None:
         self._frames = self.set_interval(FRAME, self._frame, pause=True)
-        self._fit(*self.app.size)
 
     def on_resize(self, event: events.Resize) -> None:
         self._fit(*event.size)

@@ -92,7 +92,7 @@ class RaceScreen(WorldScreen):
         return [phrase for phrase in each[0] if all(phrase in other for other in each)]
 
     def draw_boards(self) -> None:
-        racing, count = self.racing, len(self.racing.contestants)
+        racing, count, names = self.racing, len(self.racing.contestants), self.racing.names
         is_stacked = count > FEWEST and self.size.height >= _STACKING_HEIGHT
         self.set_class(is_stacked, "stacked")
         page = count if is_stacked or count * _BOARD_WIDTH <= self.size.width else FEWEST
@@ -105,7 +105,7 @@ class RaceScreen(WorldScreen):
                 scene = contestant.scene(self.session.view, racing.is_waiting(contestant))
                 paging = f"tab: {count - page} more" if page < count and place == first + page - 1 else ""
                 view = self.session.view.value if place == first else ""
-                board.draw(scene, f"{LETTERS[place]}: {racing.names[place]}", paging or view)
+                board.draw(scene, f"{LETTERS[place]}: {names[place]}", paging or view)
 
     def draw_panels(self) -> None:
         racing, panel = self.racing, self.panel("standings")

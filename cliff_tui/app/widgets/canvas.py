@@ -1,13 +1,16 @@
 """The one kind of widget that the modes are built from: it shows the lines that it is given."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, cast
 
 from textual.content import Content
+from textual.filter import ANSIToTruecolor, LineFilter
 from textual.geometry import Region
 from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
+from cliff_tui.app.draw.palette import Palette
 from cliff_tui.app.draw.text import Line, Pen, shortened
 
 if TYPE_CHECKING:
@@ -23,11 +26,15 @@ class Canvas(Widget):
     def __init__(self, id: str, classes: str = "panel") -> None:
         super().__init__(id=id, classes=classes)
         self._lines: list[Line] = []
-        self._titles = ("", "")
+        self._titles, self._width = ("", ""), 0
 
     @property
     def pen(self) -> Pen:
-        return Pen(cast("CliffApp", self.app).palette, self.size.width, self.size.height)
+        return Pen(self._palette, *self.size)
+
+    @property
+    def _palette(self) -> Palette:
+        return cast("CliffApp", self.app).palette
 
     @property
     def is_shown(self) -> bool:
@@ -51,9 +58,17 @@ class Canvas(Widget):
             self.border_title = Content(pen.spelt(title)) if title else None
             self.border_subtitle = Content(pen.spelt(shortened(subtitle, width - 4))) if subtitle else None
 
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        # The palette has no ANSI colours to convert, and that filter costs a tenth of a frame.
+        return [each for each in super().get_line_filters() if not isinstance(each, ANSIToTruecolor)]
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._width = self.size.width  # too slow to ask for on every line
+        return super().render_lines(crop)
+
     def render_line(self, y: int) -> Strip:
         line = self._lines[y] if y < len(self._lines) else []
-        return Strip(line).adjust_cell_length(self.size.width, self.pen.palette.text("text"))
+        return Strip(line).adjust_cell_length(self._width, self._palette.text("text"))
 
     def on_resize(self) -> None:
         self.post_message(self.Resized())
