@@ -7,7 +7,7 @@ from typing import Any
 
 import numba
 from numba import types
-from numba.extending import intrinsic, overload, register_jitable
+from numba.extending import intrinsic, overload
 
 from cliff_tui.learning import loop, rules, run
 from cliff_tui.learning.algorithms import Algorithm
@@ -15,12 +15,17 @@ from cliff_tui.learning.algorithms import Algorithm
 # The loop allocates nothing, so it needs no reference counts.
 _OPTIONS = {"error_model": "numpy", "_nrt": False}
 
+
+def _compile_as(function: Callable[..., Any], body: Callable[..., Any]) -> None:
+    # Preferring literals carries the constants of `as_pointers` into every function that the loop calls.
+    options = {"forceinline": True, **_OPTIONS}
+    overload(function, jit_options=options, strict=False, prefer_literal=True)(lambda *_: body)
+
+
 for _module in (run, rules, loop):
     for _, _function in inspect.getmembers(_module, inspect.isfunction):
-        if _function.__module__ == _module.__name__ and _function is not run.note:
-            register_jitable(forceinline=True, **_OPTIONS)(_function)
-
-overload(run.note, jit_options={"forceinline": True, **_OPTIONS}, strict=False)(lambda *_: lambda *_: None)
+        if _function.__module__ == _module.__name__:
+            _compile_as(_function, (lambda *_: None) if _function is run.note else _function)
 
 
 def _pointer_type(kind: Any, constants: dict[str, int]) -> Any:
@@ -31,7 +36,7 @@ def _pointer_type(kind: Any, constants: dict[str, int]) -> Any:
             types.literal(constants[name]) if name in constants else _pointer_type(member, constants)
             for name, member in zip(kind.fields, kind, strict=True)
         ]
-        return types.BaseTuple.from_types(members, kind.instance_class)
+        return types.NamedTuple(members, kind.instance_class)
     return kind
 
 
