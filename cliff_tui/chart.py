@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from itertools import groupby
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,7 @@ from cliff_tui.worlds.world import Floats
 
 # What a piece of the chart is, for the caller to colour: a series by its place in the list, or one of these.
 AXIS, BEST = -1, -2
+Trim = Literal["low", "high"] | None
 _DOTS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]])  # a braille cell's bits, by row and column
 _BRAILLE = 0x2800
 
@@ -36,11 +37,13 @@ def draw_chart(
     x_range: tuple[float, float],
     best: float | None = None,
     ascii: bool = False,
-    whole: bool = False,
+    trim: Trim = "low",
 ) -> list[list[Piece]]:
     """The chart's lines, for a `size` of (columns, rows); none if it is too small."""
     rows = size[1] - 1
-    low, high = y_range([each.y for each in series], best, whole)
+    low, high = y_range([each.y for each in series], best, trim)
+
+    series = [_from_entering(each, low, high) for each in series]
 
     def height(y: Floats | float) -> Floats:
         return np.clip((high - np.asarray(y)) / (high - low), 0, 1) * (rows - 1) + 0.5
@@ -99,17 +102,28 @@ def round_up(value: float) -> int:
     return next(int(unit * factor) for factor in (1, 1.5, 2, 3, 4, 6, 8, 10) if unit * factor >= value)
 
 
-def y_range(curves: Sequence[Floats], best: float | None, whole: bool) -> tuple[float, float]:
-    """Unless `whole`, the first, worst episodes may run off the bottom so that they do not flatten the rest."""
+def y_range(curves: Sequence[Floats], best: float | None, trim: Trim) -> tuple[float, float]:
+    """The first, worst episodes may run off the end that `trim` names, so that they do not flatten the rest."""
+    if trim == "high":
+        low, high = y_range([-y for y in curves], best and -best, "low")
+        return -high, -low
     drawn = [y for y in curves if len(y)]
     reference = [] if best is None else [best]
     low = min([float(y.min()) for y in drawn] + reference, default=0.0)
     high = max([float(y.max()) for y in drawn] + reference, default=1.0)
-    if drawn and not whole:
+    if drawn and trim:
         typical = min(float(np.median(y)) for y in drawn)
         settled = min(float(y[len(y) // 4 :].min()) for y in drawn)
         low = max(low, min(settled, high - 2.5 * (high - typical), high - 0.05 * (high - low)))
     return (low, high) if high - low > 1e-9 * abs(high) else (low - (abs(low) or 1), high)
+
+
+def _from_entering(series: Series, low: float, high: float) -> Series:
+    """Without the points before it comes on to the chart, which would lie along the edge as if they were values."""
+    inside = (low <= series.y) & (series.y <= high)
+    first = max(int(inside.argmax()) - 1, 0) if inside.any() else 0
+    spread = None if series.spread is None else series.spread[first:]
+    return series._replace(x=series.x[first:], y=series.y[first:], spread=spread)
 
 
 def _ticks(low: float, high: float, most: int) -> list[float]:

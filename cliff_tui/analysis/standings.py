@@ -10,6 +10,7 @@ from cliff_tui.words import listed, number, percent, rounded
 class Standing(NamedTuple):
     name: str
     earning: float  # its recent mean, while exploring and still learning
+    length: float  # of those episodes, in steps
     verdict: Verdict
 
     @property
@@ -24,6 +25,8 @@ class Standing(NamedTuple):
 
 
 def summarise(standings: Sequence[Standing]) -> str:
+    if standings[0].verdict.setup.world.pays_alike:
+        return _by_steps(standings)
     earner, runner_up = sorted(standings, key=lambda each: -each.earning)[:2]
     arriving = [each for each in standings if each.route_earns is not None]
     if not arriving:
@@ -46,6 +49,14 @@ def summarise(standings: Sequence[Standing]) -> str:
     if earner not in explorers and rounded(earner.earning) != rounded(explorer.earning):
         sentence += f"; lately {earner.name} has earned more, as it keeps adjusting or by luck"
     return f"{sentence}."
+
+
+def _by_steps(standings: Sequence[Standing]) -> str:
+    first, second = sorted(standings, key=lambda each: each.length)[:2]
+    is_level = rounded(first.length) == rounded(second.length)
+    who = f"{first.name} and {second.name} are level" if is_level else f"{first.name} has been taking the fewest"
+    lengths = _against(first, second, lambda each: each.length)
+    return f"Every arrival earns the same here, so steps decide: {who} {lengths}."
 
 
 def _leaders(standings: Sequence[Standing], measure: Callable[[Standing], float]) -> list[Standing]:

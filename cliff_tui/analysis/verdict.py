@@ -35,7 +35,7 @@ class Verdict:
     known: int
     exploring: Exploring
     untrained: bool
-    par: float | None  # the best that an episode can average, over the starts
+    chart_best: float | None
     best_possible: str
     best_exploring: float | None  # the most that any policy averages while exploring this much
 
@@ -83,7 +83,7 @@ def judge(setup: Setup, q: Floats, epsilon: float) -> Verdict:
     acting = greedy if settings.ties == "random" else as_mask(world, q.argmax(axis=1))
     route, exploring = _walks(world, acting.tobytes(), epsilon, settings.max_steps)
     untrained = is_untrained(world, q)
-    bests = mean_par(setup), best_possible(setup), _best_exploring(world, epsilon, settings.max_steps)
+    bests = chart_best(setup), best_possible(setup), _best_exploring(world, epsilon, settings.max_steps)
     return Verdict(setup, exact, route, int(knows.sum()), exploring, untrained, *bests)
 
 
@@ -120,16 +120,19 @@ def is_untrained(world: World, q: Floats) -> bool:
     return bool((values == values[0]).all())
 
 
-def mean_par(setup: Setup) -> float | None:
-    """The best that an episode can average, over the starts."""
-    best = par(setup.world, setup.settings.max_steps)
-    return None if best is None else float(best @ setup.world.start_chances)
-
-
 @lru_cache(maxsize=8)
 def best_route(world: World, max_steps: int) -> Route | None:
     """The route with the best undiscounted return, unless a cycle pays without end."""
     return None if par(world, max_steps) is None else greedy_route(world, solve(world, 1.0).policy, max_steps)
+
+
+def chart_best(setup: Setup) -> float | None:
+    """The line that a learning curve is drawn against: par or, where every episode pays alike, the fewest steps."""
+    world = setup.world
+    if not world.pays_alike:
+        best = par(world, setup.settings.max_steps)
+        return None if best is None else float(best @ world.start_chances)
+    return None if world.is_random else float(world.steps_to_goal[world.starts].mean())
 
 
 def best_possible(setup: Setup) -> str:

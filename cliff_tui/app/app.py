@@ -87,6 +87,4 @@ class CliffApp(App[None]):
     def _mix_palette(self) -> Palette:
         variables = self.get_css_variables()
         paper, ink = (Color.parse(variables[name]).rgb for name in ("background", "foreground"))
-        return Palette(
-            paper, ink, "truecolor" if self.is_headless else self.console.color_system or "", self.session.ascii
-        )
+        return Palette(paper, ink, self.console.color_system or "", self.session.ascii)

@@ -113,12 +113,20 @@ def check(
 @click.option("--runs", default="100", metavar="N", show_default=True, help="Runs to average for each combination.")
 @click.option("--jobs", metavar="N", help="Cores to use.  [default: all]")
 @click.option("--plot", metavar="FILE", help="Draw a figure as .png or .svg (needs the plot extra).")
+@click.option("--curves", is_flag=True, help="Draw learning curves even when a setting is swept.")
 @options.as_json
 @options.csv
 @options.force
 @options.settings([*LEARNER, "from"], repeated=["algo"])
 def compare(
-    runs: str, jobs: str | None, plot: str | None, as_json: bool, csv: str | None, force: bool, **flags: Any
+    runs: str,
+    jobs: str | None,
+    plot: str | None,
+    curves: bool,
+    as_json: bool,
+    csv: str | None,
+    force: bool,
+    **flags: Any,
 ) -> None:
     """Average many runs for each algorithm and setting.
 
@@ -126,4 +134,4 @@ def compare(
     """
     from cliff_tui.cli.compare import compare
 
-    compare(given(flags), runs, jobs, plot, as_json, csv, force)
+    compare(given(flags), runs, jobs, plot, curves, as_json, csv, force)

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cliff_tui.chart import y_range
+from cliff_tui.chart import Trim, y_range
 from cliff_tui.errors import CliffError
 from cliff_tui.learning.combinations import differences, name_of
-from cliff_tui.learning.experiment import Result
+from cliff_tui.learning.experiment import Measure, Result
 from cliff_tui.learning.settings import SPECS, is_read_by
 from cliff_tui.words import counted
 from cliff_tui.worlds.world import Floats
@@ -33,32 +33,38 @@ class Figure(NamedTuple):
     y_label: str
     lines: list[Line]
     is_sweep: bool
+    by_steps: bool
+
+    @property
+    def trim(self) -> Trim:
+        return None if self.is_sweep else "high" if self.by_steps else "low"
 
 
-def describe(results: list[Result], most_points: int) -> Figure:
-    """Mean return against the setting with the most values or, if none is swept, learning curves."""
-    setup = results[0].setup
+def describe(results: list[Result], most_points: int, curves: bool) -> Figure:
+    """The mean against the setting with the most values or, if none is swept or `curves` is set, learning curves."""
+    setup, by_steps = results[0].setup, all(result.setup.world.pays_alike for result in results)
+    noun = "steps" if by_steps else "return"
     varied = differences([result.setup.settings for result in results])
     same = [phrase for phrase in setup.rules() + setup.learner() if all(phrase in _phrases(each) for each in results)]
     length = [] if "episodes" in varied else [counted(setup.settings.episodes, "episode")]
-    title = " · ".join([*same, *length, counted(results[0].runs, "run")])
+    title = " · ".join([*same, *length, counted(results[0].returns.runs, "run")])
     counts = {name: len({_value(each, name) for each in results}) for name in varied if name not in ("algo", "seed")}
-    if not counts:
-        stride = -(-setup.settings.episodes // most_points)
-        lines = [_curve(result, name_of(result.setup.settings, varied), stride) for result in results]
-        return Figure(title, "episode", "return" + f", mean of {stride} episodes" * (stride > 1), lines, False)
+    if curves or not counts:
+        stride = -(-max(result.setup.settings.episodes for result in results) // most_points)
+        lines = [_curve(result.measure(by_steps), name_of(result.setup.settings, varied), stride) for result in results]
+        return Figure(title, "episode", noun + f", mean of {stride} episodes" * (stride > 1), lines, False, by_steps)
 
     swept = max(counts, key=counts.__getitem__)
     everywhere = sorted({_value(result, swept) for result in results})
     points: dict[str, list[tuple[float, float, float]]] = {}
     for result in results:
-        settings = result.setup.settings
+        settings, measure = result.setup.settings, result.measure(by_steps)
         # An algorithm that ignores the setting is a level line to compare the others with.
         for x in [_value(result, swept)] if is_read_by(swept, settings.algorithm) else everywhere:
             label = name_of(settings, [name for name in varied if name != swept])
-            points.setdefault(label, []).append((x, result.mean_return, result.ci95 or 0.0))
+            points.setdefault(label, []).append((x, measure.mean, measure.ci95 or 0.0))
     lines = [Line(label, *np.array(sorted(each)).T) for label, each in points.items()]
-    return Figure(title, SPECS[swept].label, "mean return per episode", lines, True)
+    return Figure(title, SPECS[swept].label, f"mean {noun} per episode", lines, True, by_steps)
 
 
 def check_can_plot(path: Path) -> None:
@@ -80,7 +86,7 @@ def figure_bytes(figure: Figure, best: float | None, path: Path) -> bytes:
     if not figure.is_sweep:
         if best is not None:
             axes.axhline(best, color="grey", linewidth=1, linestyle=":", label="best possible")
-        low, high = y_range([line.y for line in figure.lines], best, whole=False)
+        low, high = y_range([line.y for line in figure.lines], best, figure.trim)
         axes.set_ylim(low - 0.03 * (high - low), high + 0.05 * (high - low))
     axes.set_title(figure.title, fontsize=9, parse_math=False)
     axes.set(xlabel=figure.x_label, ylabel=f"{figure.y_label} (shaded: 95% interval)")
@@ -100,10 +106,10 @@ def _value(result: Result, name: str) -> float:
     return float(result.setup.settings[name])
 
 
-def _curve(result: Result, label: str, stride: int) -> Line:
+def _curve(measure: Measure, label: str, stride: int) -> Line:
     """Averaging the intervals too errs on the wide side."""
-    episodes = len(result.sums)
+    episodes = len(measure.curve)
     edges = np.arange(0, episodes, stride)
     sizes = np.diff(edges, append=episodes)
-    y, ci95 = (np.add.reduceat(values, edges) / sizes for values in (result.curve, result.curve_ci95))
+    y, ci95 = (np.add.reduceat(values, edges) / sizes for values in (measure.curve, measure.curve_ci95))
     return Line(label, edges + (sizes + 1) / 2, y, ci95)

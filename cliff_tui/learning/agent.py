@@ -16,7 +16,7 @@ from cliff_tui.learning.step import Step, read_journal
 from cliff_tui.worlds.world import Floats, Ints
 
 NO_LIMIT = 1 << 62
-_MOST_RETURNS = 1 << 15  # episodes in one call of the loop
+_MOST_EPISODES = 1 << 15  # in one call of the loop
 
 
 class Checkpoint(NamedTuple):
@@ -24,10 +24,11 @@ class Checkpoint(NamedTuple):
     steps: int
     block: Ints
     history: History
+    lengths: History
 
     def restore(self) -> "Agent":
         self.agent.block[:] = self.block
-        self.agent.history = self.history
+        self.agent.history, self.agent.lengths = self.history, self.lengths
         return self.agent
 
 
@@ -35,12 +36,12 @@ class Agent:
     def __init__(self, setup: Setup, table: Floats | None = None) -> None:
         self.setup = setup
         self.world, self.settings = setup
-        self.history = History()
+        self.history = self.lengths = History()  # each episode's return, and its number of steps
         self.kernel = Kernel.for_setup("advance", setup)
         self._arrays, self.block = lay_out(setup, table)
         self._run: Run = as_memoryviews(self._arrays)
         self._live = self._run.live
-        self._returns = np.empty(_MOST_RETURNS)
+        self._log = np.empty(2 * _MOST_EPISODES)
         self._live.state[0] = loop.pick_start(self._run)
         self.q: Floats = self._arrays.live.q.reshape(self.world.states, self.world.width)
         self.visits: Ints = self._arrays.live.visits
@@ -78,11 +79,11 @@ class Agent:
         algorithm, compiled = self.settings.algorithm, self.kernel.function
         last_step, last_episode, last_fall = self.steps + steps, self.episodes + episodes, self.falls + falls
         while self.steps < last_step and self.episodes < last_episode and self.falls < last_fall:
-            limits = last_step - self.steps, min(last_episode - self.episodes, _MOST_RETURNS), last_fall - self.falls
+            limits = last_step - self.steps, min(last_episode - self.episodes, _MOST_EPISODES), last_fall - self.falls
             if compiled:
-                finished = compiled(self._arrays, self._returns, *limits)
+                finished = compiled(self._arrays, self._log, *limits)
             else:
-                finished = loop.advance(algorithm.learn, algorithm.close, self._run, self._returns.data, *limits)
+                finished = loop.advance(algorithm.learn, algorithm.close, self._run, self._log.data, *limits)
             self._record(finished)
 
     def step(self, forced: int | None = None) -> Step:
@@ -92,12 +93,12 @@ class Agent:
         if forced is not None:
             self._close(run)
             self._live.action[0] = forced
-        finished = loop.advance(algorithm.learn, algorithm.close, run, self._returns.data, 1, 1, 1)
+        finished = loop.advance(algorithm.learn, algorithm.close, run, self._log.data, 1, 1, 1)
         self._record(finished)
         return read_journal(self.world, journal, forced is not None, finished > 0)
 
     def checkpoint(self) -> Checkpoint:
-        return Checkpoint(self, self.steps, self.block.copy(), self.history)
+        return Checkpoint(self, self.steps, self.block.copy(), self.history, self.lengths)
 
     def successor(self, setup: Setup, buried: Floats | None = None) -> "Agent":
         """An agent with other settings or an edited world, that carries on with this one's table and counts.
@@ -109,7 +110,7 @@ class Agent:
         unearthed = settings.initial_q if buried is None else buried
         table = np.where(self.world.terminal[:, None] | ~self.world.allowed, unearthed, self.q)
         heir = Agent(setup, table)
-        heir.history = self.history
+        heir.history, heir.lengths = self.history, self.lengths
         carried = ["visits", "steps", "episodes", "falls"]
         if settings.seed == self.settings.seed:
             carried.append("random")
@@ -131,7 +132,8 @@ class Agent:
             self.settings.algorithm.close(run, self.state, self._live.action[0])
 
     def _record(self, finished: int) -> None:
-        self.history = self.history.extended(self._returns[:finished])
+        self.history = self.history.extended(self._log[: 2 * finished : 2])
+        self.lengths = self.lengths.extended(self._log[1 : 2 * finished : 2])
         if not np.abs(self._arrays.live.top).max() < loop.LARGEST_VALUE:
             raise overflow(self.settings)
 

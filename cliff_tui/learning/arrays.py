@@ -2,7 +2,7 @@
 
 import hashlib
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_type_hints
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from cliff_tui.learning.run import ENDED, FELL, NO_ACTION, RANDOM_BITS, Fixed, Live, Run, set_epsilon
 from cliff_tui.learning.setup import Setup
 from cliff_tui.worlds.world import Floats, Ints, World
+
+_FIXED_TYPES = get_type_hints(Fixed)
 
 
 class Arrays(NamedTuple):
@@ -25,18 +27,10 @@ def seed_words(seed: int, batch: int = 0, count: int = 1) -> NDArray[np.uint64]:
 
 def lay_out(setup: Setup, table: Floats | None = None) -> Arrays:
     world, settings = setup
-    fixed = Fixed(
-        **_world_arrays(world),
-        max_steps=settings.max_steps,
-        alpha=float(settings.alpha),
-        gamma=float(settings.gamma),
-        epsilon_decay=float(settings.epsilon_decay),
-        epsilon_min=float(settings.epsilon_min),
-        random_ties=settings.ties == "random",
-        n=settings.n,
-        lambda_=float(settings.lambda_),
-        planning=settings.planning,
-    )
+    # A rule gets any setting that Fixed names.
+    values: dict[str, Any] = vars(settings) | _world_arrays(world) | {"random_ties": settings.ties == "random"}
+    # A whole number where a float belongs would make Numba compile the loop again.
+    fixed = Fixed._make(float(values[name]) if kind is float else values[name] for name, kind in _FIXED_TYPES.items())
     q = world.clean_table(settings.initial_q if table is None else table)
     top = q.max(axis=1)
     counters = ("explore_below", "exploring", "state", "episode_step", "steps", "episodes", "falls")

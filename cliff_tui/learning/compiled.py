@@ -69,9 +69,9 @@ def compile_loop(algorithm: Algorithm, job: str, width: int, branches: int, cach
     """`loop.advance` or `loop.repeat` for one algorithm, compiled on its first call or loaded from `cache`."""
     learn, close = algorithm.learn, algorithm.close
 
-    def advance(arrays: run.Run, returns: run.Buffer, steps: int, episodes: int, falls: int) -> int:
+    def advance(arrays: run.Run, log: run.Buffer, steps: int, episodes: int, falls: int) -> int:
         pointers = as_pointers(arrays, width, branches)
-        return loop.advance(learn, close, pointers, as_pointers(returns, 0, 0), steps, episodes, falls)
+        return loop.advance(learn, close, pointers, as_pointers(log, 0, 0), steps, episodes, falls)
 
     def repeat(arrays: run.Run, batch: loop.Batch) -> None:
         loop.repeat(learn, close, as_pointers(arrays, width, branches), as_pointers(batch, 0, 0))

@@ -5,7 +5,6 @@ import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -24,35 +23,32 @@ _BATCH_EPISODES = 50_000
 _REPORT_EVERY = 0.05
 
 
-@dataclass
-class Result:
-    setup: Setup
-    stride: int
-    sums: Floats
-    squares: Floats
-    runs: int = 0
-    steps: int = 0
-    mean_return: float = 0.0
-    _scatter: float = 0.0  # summed squared distance of the runs' means from `mean_return`
+class Measure:
+    """One thing measured in each episode, summed over the runs so far."""
+
+    def __init__(self, points: int, stride: int) -> None:
+        self.runs, self.mean = 0, 0.0
+        self._stride, self._sums, self._squares = stride, np.zeros(points), np.zeros(points)
+        self._scatter = 0.0  # summed squared distance of the runs' means from `mean`
 
     @property
     def curve(self) -> Floats:
-        return self.sums / (self.runs * self.stride)
+        return self._sums / (self.runs * self._stride)
 
     @property
     def spread(self) -> Floats:
         """The standard deviation between runs at each point of the curve."""
-        variance = (self.squares - self.sums**2 / self.runs).clip(0) / max(self.runs - 1, 1)
-        return np.sqrt(variance) / self.stride
+        variance = (self._squares - self._sums**2 / self.runs).clip(0) / max(self.runs - 1, 1)
+        return np.sqrt(variance) / self._stride
 
     @property
     def ci95(self) -> float | None:
-        """Half the width of the 95% interval for `mean_return`; one run gives none."""
+        """Half the width of the 95% interval for `mean`; one run gives none."""
         return self._margin * math.sqrt(self._scatter / (self.runs - 1)) if self.runs > 1 else None
 
     @property
     def curve_ci95(self) -> Floats:
-        return self._margin * self.spread if self.runs > 1 else np.zeros_like(self.sums)
+        return self._margin * self.spread if self.runs > 1 else np.zeros_like(self._sums)
 
     @property
     def _margin(self) -> float:
@@ -60,16 +56,29 @@ class Result:
 
         return float(stdtrit(self.runs - 1, 0.975)) / math.sqrt(self.runs)
 
+    def add(self, means: Floats, sums: Floats, squares: Floats) -> None:
+        mean, runs = float(means.mean()), self.runs + len(means)
+        shift = mean - self.mean
+        self._scatter += float(((means - mean) ** 2).sum()) + shift**2 * self.runs * len(means) / runs
+        self.runs, self.mean = runs, self.mean + shift * len(means) / runs
+        self._sums += sums
+        self._squares += squares
+
+
+class Result:
+    def __init__(self, setup: Setup, stride: int) -> None:
+        self.setup, self.steps = setup, 0
+        self.returns, self.lengths = (Measure(setup.settings.episodes // stride, stride) for _ in range(2))
+
+    def measure(self, by_steps: bool) -> Measure:
+        return self.lengths if by_steps else self.returns
+
     def add(self, batch: loop.Batch) -> None:
-        mean = float(batch.means.mean())
-        if math.isnan(mean):
+        if np.isnan(batch.means).any():
             raise overflow(self.setup.settings)
-        shift, runs = mean - self.mean_return, self.runs + batch.runs
-        self._scatter += float(((batch.means - mean) ** 2).sum()) + shift**2 * self.runs * batch.runs / runs
-        self.mean_return += shift * batch.runs / runs
-        self.runs, self.steps = runs, self.steps + int(batch.tally[1])
-        self.sums += batch.curve
-        self.squares += batch.curve_squares
+        self.steps += int(batch.tally[1])
+        for side, measure in enumerate((self.returns, self.lengths)):
+            measure.add(batch.means[side::2], batch.sums[side::2], batch.squares[side::2])
 
 
 def check_size(runs: int, episodes: int) -> None:
@@ -91,8 +100,7 @@ def run_experiment(
     table: Floats | None = None,
 ) -> list[Result]:
     """`report` is told often how many episodes are done, and stops the work by raising."""
-    points = [setup.settings.episodes // stride for setup in setups]
-    results = [Result(setup, stride, np.zeros(n), np.zeros(n)) for setup, n in zip(setups, points, strict=True)]
+    results = [Result(setup, stride) for setup in setups]
     stop = np.zeros(1, dtype=np.int64)
     queue: deque[tuple[Result, loop.Batch, Future[None]]] = deque()
     done, report_at = 0, 0.0

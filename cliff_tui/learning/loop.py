@@ -28,10 +28,10 @@ def pick_outcome(run: Run, state: int, action: int) -> int:
     return outcome
 
 
-def advance(learn: Learn, close: Close, run: Run, returns: Buffer, steps: int, episodes: int, falls: int) -> int:
+def advance(learn: Learn, close: Close, run: Run, log: Buffer, steps: int, episodes: int, falls: int) -> int:
     """Learn until this many more steps, episodes or falls have passed, whichever comes first.
 
-    Writes the return of each finished episode to `returns`, and gives their number.
+    Writes the return and the length of each finished episode to `log`, side by side, and gives their number.
     """
     fixed, live = run.fixed, run.live
     state, action, total = live.state[0], live.action[0], live.total[0]
@@ -54,7 +54,7 @@ def advance(learn: Learn, close: Close, run: Run, returns: Buffer, steps: int, e
             # An episode cut short has still bootstrapped from `after`: the step limit is not an ending.
             if event & ENDED or taken >= cut_at:
                 close(run, state, action)
-                returns[finished] = total
+                log[2 * finished], log[2 * finished + 1] = total, fixed.max_steps - (cut_at - taken)
                 finished += 1
                 set_epsilon(live, max(fixed.epsilon_min, live.epsilon[0] * fixed.epsilon_decay))
                 state, action, total, cut_at = pick_start(run), NO_ACTION, 0.0, taken + fixed.max_steps
@@ -78,9 +78,10 @@ class Batch(NamedTuple):
     memory: Buffer  # every array that the run changes, as words
     fresh: Buffer
     words: int
-    returns: Buffer
-    curve: Buffer  # by point: the sum over runs, then the sum of squares
-    curve_squares: Buffer
+    log: Buffer
+    # These hold two numbers side by side, as the log does: one for the return and one for the length.
+    sums: Buffer  # by point of the curve, over the runs
+    squares: Buffer
     means: Buffer  # by run
     tally: Buffer  # episodes and steps so far, read by another thread
     stop: Buffer  # set by another thread
@@ -93,21 +94,27 @@ def repeat(learn: Learn, close: Close, run: Run, batch: Batch) -> None:
         run.live.random[0] = batch.seeds[index]
         run.live.state[0] = pick_start(run)
         point = filled = 0
-        point_total = run_total = 0.0
+        earned = walked = all_earned = 0.0
         while run.live.episodes[0] < batch.episodes:
             if batch.stop[0]:
                 return
-            finished = advance(learn, close, run, batch.returns, SLICE, batch.episodes - run.live.episodes[0], -1)
+            finished = advance(learn, close, run, batch.log, SLICE, batch.episodes - run.live.episodes[0], -1)
             batch.tally[0] += finished
             for episode in range(finished):
-                run_total += batch.returns[episode]
-                point_total += batch.returns[episode]
-                filled += 1
+                all_earned += batch.log[2 * episode]
+                earned, walked, filled = (
+                    earned + batch.log[2 * episode],
+                    walked + batch.log[2 * episode + 1],
+                    filled + 1,
+                )
                 if filled == batch.stride:
-                    batch.curve[point] += point_total
-                    batch.curve_squares[point] += point_total * point_total
-                    point, filled, point_total = point + 1, 0, 0.0
-        batch.means[index] = run_total / batch.episodes if is_sound(run) else math.nan
+                    batch.sums[point] += earned
+                    batch.sums[point + 1] += walked
+                    batch.squares[point] += earned * earned
+                    batch.squares[point + 1] += walked * walked
+                    point, filled, earned, walked = point + 2, 0, 0.0, 0.0
+        batch.means[2 * index] = all_earned / batch.episodes if is_sound(run) else math.nan
+        batch.means[2 * index + 1] = run.live.steps[0] / batch.episodes
         batch.tally[1] += run.live.steps[0]
 
 

@@ -68,6 +68,13 @@ class World:
         return bool(self.fell[self.reachable].any())
 
     @cached_property
+    def pays_alike(self) -> bool:
+        """Whether every finished episode earns the same, so that only its length shows any learning."""
+        moves = (self.reachable[:, None] & self.allowed)[:, :, None] & (self.chance > 0)
+        ends, rewards = self.terminal[self.successor][moves], self.reward[moves]
+        return not rewards[~ends].any() and len(set(rewards[ends].tolist())) == 1 and not self.can_fall
+
+    @cached_property
     def expected_reward(self) -> Floats:
         expected: Floats = (self.chance * self.reward).sum(axis=2)
         return expected

@@ -41,7 +41,9 @@ def key_delays(terminal, count=40):
     for place in range(count):
         terminal.read(0.05 + place % 7 * 0.005)
         terminal.press("v")
-        delays.append(terminal.time_until(("Q-values ", "Visits", "Distance", "Tiles", "Values and")[place % 5] + "(?!at)"))
+        delays.append(
+            terminal.time_until(("Q-values ", "Visits", "Distance", "Tiles", "Values and")[place % 5] + "(?!at)")
+        )
     return delays
 
 

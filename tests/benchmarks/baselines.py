@@ -83,7 +83,9 @@ def numba_loop(runs=500):
                     noise ^= noise << word(17)
                     a, b, c, d = q[state, 0], q[state, 1], q[state, 2], q[state, 3]
                     best = max(a, b, c, d)
-                    tied = 15 if noise < threshold else (a == best) + 2 * (b == best) + 4 * (c == best) + 8 * (d == best)
+                    tied = (
+                        15 if noise < threshold else (a == best) + 2 * (b == best) + 4 * (c == best) + 8 * (d == best)
+                    )
                     action = picks[tied, (noise & word(0xFFFF)) * word(12) >> word(16)]
                     after, paid = successor[state, action], reward[state, action]
                     future = max(q[after, 0], q[after, 1], q[after, 2], q[after, 3])

@@ -8,11 +8,11 @@ from rich.segment import Segment
 from cliff_tui.app.draw.looks import marks_for
 from cliff_tui.app.draw.text import Line, Pen
 from cliff_tui.app.scene import Scene
-from cliff_tui.chart import BEST, Piece, Series, draw_chart, round_up
-from cliff_tui.learning.history import History
+from cliff_tui.chart import BEST, Piece, Series, Trim, draw_chart, round_up
+from cliff_tui.learning.agent import Agent
 from cliff_tui.words import counted, fitted
 from cliff_tui.worlds.plans import Grid
-from cliff_tui.worlds.world import Floats
+from cliff_tui.worlds.world import Floats, World
 
 _CURVE_POINTS = 64
 
@@ -57,7 +57,12 @@ def chart_axis(episodes: int, least: int = 10) -> tuple[int, int]:
     return end, 1 << ((end - 1) // _CURVE_POINTS).bit_length()
 
 
-def curve(history: History, stride: int, mark: str = "") -> Series:
+def chart_title(world: World, stride: int) -> str:
+    return f"{'Steps' if world.pays_alike else 'Reward'} per episode" + f", mean of {stride:,}" * (stride > 1)
+
+
+def curve(agent: Agent, stride: int, mark: str = "") -> Series:
+    history = agent.lengths if agent.world.pays_alike else agent.history
     y = history.means(max(stride, history.stride))
     return Series(points(len(y), max(stride, history.stride)), y, mark)
 
@@ -66,7 +71,9 @@ def points(count: int, stride: int) -> Floats:
     return np.arange(count, dtype=np.float64) * stride + (stride + 1) / 2
 
 
-def chart(pen: Pen, series: Sequence[Series], inks: Sequence[int], end: int, best: float | None) -> list[Line]:
+def chart(
+    pen: Pen, world: World, series: Sequence[Series], inks: Sequence[int], end: int, best: float | None
+) -> list[Line]:
     """`inks` gives each series its contestant's colour."""
     palette = pen.palette
     if not any(len(each.x) for each in series):
@@ -83,6 +90,6 @@ def chart(pen: Pen, series: Sequence[Series], inks: Sequence[int], end: int, bes
             return pen(marks_for(palette).trap * len(piece.text), role(piece.band))
         return pen(piece.text, role(piece.ink), tint)
 
-    return [
-        list(map(drawn, line)) for line in draw_chart(series, (pen.width, pen.height), (0, end), best, palette.ascii)
-    ]
+    trim: Trim = "high" if world.pays_alike else "low"
+    lines = draw_chart(series, (pen.width, pen.height), (0, end), best, palette.ascii, trim)
+    return [list(map(drawn, line)) for line in lines]

@@ -69,7 +69,9 @@ def _matrices(pen: Pen, scene: Scene, rooms: Rooms, height: int) -> list[Line]:
         digits = 6
         columns = _around(column, count, spare // (max(reward_widths) + digits * has_values))
     blocks = [
-        _matrix(pen, rooms, name, values, rows, {at: reward_widths[at] if name == "R" else digits for at in columns}, lit)
+        _matrix(
+            pen, rooms, name, values, rows, {at: reward_widths[at] if name == "R" else digits for at in columns}, lit
+        )
         for name, values in shown.items()
     ]
     gutter = pen(" " * _GUTTER)
@@ -86,7 +88,9 @@ def _around(focus: int, total: int, room: int) -> range:
 @lru_cache(maxsize=2)
 def _reward_widths(rooms: Rooms) -> list[int]:
     columns = zip(rooms.labels, rooms.rewards.T.tolist(), strict=True)
-    return [1 + max(len(label[:_LABEL]), *(len(_entry("R", value, 6)) for value in values)) for label, values in columns]
+    return [
+        1 + max(len(label[:_LABEL]), *(len(_entry("R", value, 6)) for value in values)) for label, values in columns
+    ]
 
 
 def _entry(name: str, value: float, width: int) -> str:

@@ -71,7 +71,8 @@ class Averaging:
 
             try:
                 (result,) = run_experiment([setup], RUNS, os.cpu_count() or 1, report, stride, table)
-                self._done[job] = Band(stride, result.curve, 2 * result.spread)
+                measure = result.measure(by_steps=setup.world.pays_alike)
+                self._done[job] = Band(stride, measure.curve, 2 * measure.spread)
             except CliffError:  # its values overflow, which the live run will report when it gets there
                 self._done[job] = None
             except _OutdatedError:

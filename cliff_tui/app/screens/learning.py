@@ -106,12 +106,11 @@ class LearningScreen(WorldScreen):
         panel.show(lines, "How good is it?", self._other_stories(panel))
 
     def draw_chart(self, panel: Canvas) -> None:
-        history, verdict = self.training.agent.history, self.training.judge.verdict
-        end, stride = panels.chart_axis(history.episodes)
-        lines = panels.chart(panel.pen, [panels.curve(history, stride)], [1], end, verdict.par if verdict else None)
-        title = "Reward per episode" + f", mean of {stride:,}" * (stride > 1)
-        best = f"dashes: best possible, {rounded(verdict.par)}" if verdict and verdict.par is not None else ""
-        panel.show(lines, title, self._other_stories(panel) or best)
+        agent, verdict = self.training.agent, self.training.judge.verdict
+        (end, stride), best = panels.chart_axis(agent.episodes), verdict.chart_best if verdict else None
+        lines = panels.chart(panel.pen, agent.world, [panels.curve(agent, stride)], [1], end, best)
+        note = "" if best is None else f"dashes: best possible, {rounded(best)}"
+        panel.show(lines, panels.chart_title(agent.world, stride), self._other_stories(panel) or note)
 
     def _other_stories(self, panel: Canvas) -> str:
         return "i: update, verdict, chart" if panel.id == "story" and self.check_action("story", ()) else ""

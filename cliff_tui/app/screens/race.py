@@ -146,9 +146,12 @@ class RaceScreen(WorldScreen):
 
     def _sentence(self, pen: Pen, rows: int) -> str:
         """Letters stand in for names that are alike, or too long."""
-        figures = [(each.agent.history.recent_mean, each.judge.verdict) for each in self.racing.contestants]
-        ready = [(earning, verdict) for earning, verdict in figures if earning is not None and verdict]
-        if len(ready) < len(figures):
+        ready = [
+            (each.agent.history.recent_mean or 0.0, each.agent.lengths.recent_mean or 0.0, each.judge.verdict)
+            for each in self.racing.contestants
+            if each.agent.episodes and each.judge.verdict
+        ]
+        if len(ready) < len(self.racing.contestants):
             return "They keep in step: whoever finishes an episode first waits for the others."
         names = self.racing.names
         for naming in (names if len(set(names)) == len(names) else LETTERS, LETTERS):
@@ -159,9 +162,10 @@ class RaceScreen(WorldScreen):
 
     def _draw_chart(self, panel: Canvas) -> None:
         racing, verdict = self.racing, self.chosen.judge.verdict
+        world, best = self.chosen.agent.world, verdict.chart_best if verdict else None
         end, stride = panels.chart_axis(racing.episodes, _BAND_EPISODES if self._shows_means else 10)
-        series = [panels.curve(each.agent.history, stride, LETTERS[n]) for n, each in enumerate(racing.contestants)]
-        inks, note = list(range(len(series))), "dashes: best possible" if verdict and verdict.par is not None else ""
+        series = [panels.curve(each.agent, stride, LETTERS[n]) for n, each in enumerate(racing.contestants)]
+        inks, note = list(range(len(series))), "" if best is None else "dashes: best possible"
         if self._shows_means:
             for place, band in enumerate(self.averaging.bands(racing.setups, end, stride, racing.table)):
                 if band:
@@ -169,8 +173,8 @@ class RaceScreen(WorldScreen):
                     inks.append(place)
             ready = f"dots: mean of {RUNS:,} runs; band: ±2 sd of one run"
             note = self.averaging.status if self.averaging.is_busy else ready
-        lines = panels.chart(panel.pen, series, inks, end, verdict.par if verdict else None)
-        panel.show(lines, "Reward per episode" + f", mean of {stride:,}" * (stride > 1), note)
+        lines = panels.chart(panel.pen, world, series, inks, end, best)
+        panel.show(lines, panels.chart_title(world, stride), note)
 
     def on_board_clicked(self, event: Board.Clicked) -> None:
         with self.acting():

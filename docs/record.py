@@ -1,0 +1,68 @@
+"""Records the README's animation from the app itself: python docs/record.py (needs the dev and plot extras)."""
+
+import asyncio
+import os
+from functools import cache
+from pathlib import Path
+
+import matplotlib
+from PIL import Image, ImageDraw, ImageFont
+
+from cliff_tui.app.app import CliffApp
+from cliff_tui.app.session import Session
+from cliff_tui.learning.setup import set_up
+
+COLUMNS, ROWS = 120, 36
+WIDE, HIGH = 8, 16
+FRAME, LENGTH = 0.25, 25
+FONTS = Path(matplotlib.get_data_path(), "fonts", "ttf")
+BRAILLE_DOTS = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)]
+
+
+async def film() -> list:
+    """The screens of an untouched app."""
+    os.environ["COLORTERM"] = "truecolor"
+    app, screens = CliffApp(Session(set_up({"seed": 7}))), []
+    async with app.run_test(size=(COLUMNS, ROWS)):
+        for _ in range(int(LENGTH / FRAME)):
+            await asyncio.sleep(FRAME)
+            screens.append(app.screen._compositor.render_strips())
+    return screens
+
+
+@cache
+def glyph(char: str, ink: tuple, paper: tuple, bold: bool) -> Image.Image:
+    image = Image.new("RGB", (WIDE, HIGH), paper)
+    draw = ImageDraw.Draw(image)
+    if char == "▄":
+        draw.rectangle((0, HIGH // 2, WIDE, HIGH), ink)
+    elif "\u2800" <= char <= "\u28ff":
+        for x, y in (dot for bit, dot in enumerate(BRAILLE_DOTS) if ord(char) >> bit & 1):
+            draw.rectangle((4 * x + 1, 4 * y + 1, 4 * x + 2, 4 * y + 2), ink)
+    else:
+        draw.text((0, 0), char, ink, ImageFont.truetype(FONTS / f"DejaVuSansMono{'-Bold' * bold}.ttf", 13))
+    return image
+
+
+def picture(strips: list) -> Image.Image:
+    image = Image.new("RGB", (COLUMNS * WIDE, ROWS * HIGH))
+    for row, strip in enumerate(strips):
+        for column, (char, style) in enumerate((char, each.style) for each in strip for char in each.text):
+            ink, paper = (tuple(colour.get_truecolor()) for colour in (style.color or style.bgcolor, style.bgcolor))
+            image.paste(glyph(char, ink, paper, bool(style.bold)), (column * WIDE, row * HIGH))
+    return image
+
+
+if __name__ == "__main__":
+    pictures = [picture(strips) for strips in asyncio.run(film())]
+    # It opens on the learnt route, for viewers that show only the first frame.
+    pictures = [pictures[-12], *pictures]
+    colours = Image.new("RGB", (COLUMNS * WIDE, 8 * ROWS * HIGH))
+    for place, each in enumerate(pictures[:: len(pictures) // 7]):
+        colours.paste(each, (0, place * ROWS * HIGH))
+    palette = colours.quantize(255, Image.Quantize.MAXCOVERAGE)
+    first, *rest = (each.quantize(palette=palette, dither=Image.Dither.NONE) for each in pictures)
+    durations = [1500] + [int(FRAME * 1000)] * len(rest)
+    first.save(
+        Path(__file__).parent / "images" / "train.gif", save_all=True, append_images=rest, duration=durations, loop=0
+    )
