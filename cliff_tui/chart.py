@@ -92,7 +92,9 @@ def draw_chart(
             for (ink, band), run in groupby(cells, key=lambda cell: cell[1:])
         ]
         lines.append([Piece(labels.get(row, "").rjust(margin) + edge, AXIS), *pieces])
-    ticks = [(int(across(tick)), _short(tick)) for tick in _ticks(*x_range, max(2, columns // 9))]
+    # Only a sweep, which is never trimmed, has anything between whole numbers.
+    marks = [tick for tick in _ticks(*x_range, max(2, columns // 9)) if trim is None or tick % 1 == 0]
+    ticks = [(int(across(tick)), _short(tick)) for tick in marks]
     return [*lines, [Piece(" " * (margin + 1) + _x_labels(ticks, columns), AXIS)]]
 
 

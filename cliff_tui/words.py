@@ -42,7 +42,7 @@ def fitted(value: float, width: int, places: int = 2) -> str:
             if len(spelling) <= width:
                 return spelling
     text = f"{value:.0e}".replace("e+0", "e").replace("e+", "e")
-    return text if len(text) <= width else "#" * width
+    return text if len(text) <= width else "*" * width
 
 
 def percent(share: float) -> str:

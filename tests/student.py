@@ -54,6 +54,8 @@ def saved_as(q, shape, order="UDLR", axes="rows,columns,actions", bottom_up=Fals
         "actions,states": grid.reshape(-1, 4).T,
         "columns,rows,actions": grid.transpose(1, 0, 2),
         "actions,rows,columns": grid.transpose(2, 0, 1),
+        "actions,columns,rows": grid.T,
+        "entries": grid.ravel(),
         "states-by-column,actions": grid.transpose(1, 0, 2).reshape(-1, 4),
         "states": grid.argmax(axis=2).ravel(),
         "rows,columns": grid.argmax(axis=2),

@@ -9,7 +9,7 @@ from cliff_tui.analysis.inference import untried_moves
 from cliff_tui.analysis.route import meant_route
 from cliff_tui.analysis.solve import as_mask, solve
 from cliff_tui.analysis.verdict import is_untrained
-from cliff_tui.words import number
+from cliff_tui.words import counted, number
 from cliff_tui.worlds.world import Bools, Floats, Ints, World
 
 
@@ -52,7 +52,7 @@ def find_cause(case: Case) -> Finding | None:
     """The first trace that fits. They come in this order because an earlier fault also leaves the later traces."""
     if not case.entries.any():
         return Finding("diverging", "Every value is -inf. " + _CHECK_UPDATE)
-    checks = (_untrained, _sign_flipped, _terminal_values, _diverging, _stopped_early)
+    checks = (_untrained, _sign_flipped, _terminal_values, _diverging, _gamma_above_one, _wrong_target, _stopped_early)
     return next(filter(None, (check(case) for check in checks)), None)
 
 
@@ -78,7 +78,7 @@ def _untrained(case: Case) -> Finding | None:
 def _alike(values: Floats, others: Floats) -> bool:
     """Whether two samples look drawn from one distribution."""
     ours, theirs = (np.quantile(each, [0, 0.25, 0.5, 0.75, 1]) for each in (values, others))
-    return bool((abs(ours - theirs) < (theirs[3] - theirs[1]) * np.array([2, 0.4, 0.4, 0.4, 2])).all())
+    return bool((abs(ours - theirs) < (theirs[3] - theirs[1]) * np.array([2, 0.6, 0.6, 0.6, 2])).all())
 
 
 def _sign_flipped(case: Case) -> Finding | None:
@@ -96,7 +96,7 @@ def _sign_flipped(case: Case) -> Finding | None:
     return Finding(
         "sign-flipped",
         f"The reward's sign is flipped: this world only {kinds[0]}, yet the values are {kinds[1]}. "
-        "Look for a minus in front of the reward, or for costs where the code expects rewards.",
+        "Look for a minus in front of the reward, or for a table of costs, which needs argmin.",
         states_of(case.entries & (sign * case.q == (sign * values).min())),
     )
 
@@ -151,6 +151,31 @@ def _terminal_values(case: Case) -> Finding | None:
     )
 
 
+def _gamma_above_one(case: Case) -> Finding | None:
+    if case.gamma is None or case.gamma <= 1:
+        return None
+    return Finding("gamma-above-1", f"The values were learnt with γ {number(case.gamma, 3)}. A discount is at most 1.")
+
+
+def _wrong_target(case: Case) -> Finding | None:
+    """The last move has long been learnt, yet the moves that lead to it have gained next to nothing from it."""
+    world, q = case.world, case.q
+    if not case.fails or world.is_random:
+        return None
+    after, values = world.successor[:, :, 0], q.max(axis=1)
+    arrives = case.entries & world.goal[after] & (world.expected_reward != 0)
+    is_last = (arrives & np.isclose(q, world.expected_reward, rtol=1e-6)).any(axis=1) & (values != 0)
+    leading = case.entries & is_last[after] & ~is_last[:, None] & ~untried_moves(world, q)
+    if not leading.any() or ((q - world.expected_reward) / values[after])[leading].max() > 0.2:
+        return None
+    return Finding(
+        "wrong-target",
+        "The last move has been learnt, but its value is not passed back to the moves before it. Check that the target "
+        "is r + γ·max Q[next_state], that γ is not 0, that state is advanced, and that the table holds floats.",
+        states_of(leading),
+    )
+
+
 def _stopped_early(case: Case) -> Finding | None:
     if not case.fails:
         return None
@@ -166,11 +191,13 @@ def _stopped_early(case: Case) -> Finding | None:
         is_behind = (values > exact + 0.005 * abs(exact)) | ((exact > 0) & (values < exact / 2))
         if is_behind.mean() <= 0.5:
             return None
-    still = f", and {untried} moves were never tried" if untried else ""
+    still = f", with {counted(int(untried), 'move')} never tried" if untried else ""
+    is_whole = (q[case.entries] % 1 == 0).all()
+    suspect = "the table holds floats, for all its values are whole" if is_whole else "the update uses the right states"
     return Finding(
         "stopped-early",
-        f"Training stopped too early: what the goal is worth has not spread back to the start{still}. "
-        "Train for more episodes, and check that ε does not decay to nothing first.",
+        f"Training seems to have stopped too early: the goal's worth has not reached the start{still}. "
+        f"Train for longer; if that does not help, check that {suspect}.",
         (world.origin,),
     )
 

@@ -54,14 +54,14 @@ def examine(setup: Setup, q: Floats, policy: Ints, known: Collection[str] = (), 
     with np.errstate(all="ignore"):
         gamma = settings.gamma if "gamma" in known else infer_gamma(world, q, policy) if has_values else None
         fall = settings.fall if "fall" in known else infer_fall(world, q) if has_values else None
-        right = _right_moves(setup, settings.gamma if gamma is None else gamma)
+        right = _right_moves(setup, settings.gamma if gamma is None else min(gamma, 1))
         best = best_route(world, settings.max_steps)
         stays_rightly = best is None and bool(right[route.path[:-1], policy[list(route.path[:-1])]].all())
         fails = not stays_rightly and _fails(route, best)
         cause = find_cause(Case(world, q, policy, gamma, fails)) if has_values else None
     findings = [cause] if cause else []
     if not (cause and cause.code == "untrained"):
-        findings += _about_route(route, best, fails)
+        findings += _about_route(route, best, fails, is_explained=cause is not None)
     if not (cause and cause.code in _ENDS_THE_REPORT):
         untried = untried_moves(world, q) if has_values else np.zeros_like(world.allowed)
         findings += _about_cells(world, policy, arrives, right, untried)
@@ -82,30 +82,25 @@ def _fails(route: Route, best: Route | None) -> bool:
     return route.outcome != "goal" and route.success < 0.9 * best.success
 
 
-def _about_route(route: Route, best: Route | None, fails: bool) -> Iterator[Finding]:
+def _about_route(route: Route, best: Route | None, fails: bool, is_explained: bool) -> Iterator[Finding]:
     world = route.world
     if route.success is not None:
         if fails:
             yield Finding("rarely-arrives", f"The greedy policy {route}; the best one {best}.", (world.origin,))
     elif route.outcome == "loop" and fails:
-        hint = "With a constant α, SARSA's values jitter enough to do this; otherwise train for longer."
-        yield Finding("loop", f"The greedy route {route}. {hint}", route.cycle)
+        hint = " SARSA's values jitter enough to do this now and then. Otherwise check the update's max and indices."
+        yield Finding("loop", f"The greedy route {route}.{hint * (not is_explained)}", route.cycle)
     elif route.outcome == "loop":
         yield Finding("stays", f"The greedy route {route}, rightly: staying pays more.", route.cycle, fault=False)
     elif route.outcome == "fall":
         yield Finding("fall", f"The greedy route {route}.", route.path[-2:])
     elif best and route.reward is not None and best.reward is not None and route.reward < best.reward - 1e-9:
-        gap = f"The route earns {number(route.reward)} against the best {number(best.reward)}"
-        if _risk(route) < _risk(best):
+        gap = f"From the start it earns {number(route.reward)} against the best {number(best.reward)}"
+        if route.risk < best.risk:
             reason = "It keeps away from the traps, as SARSA learns to while it explores; that is not a fault."
             yield Finding("safer-route", f"{gap}. {reason}", fault=False)
         else:
             yield Finding("longer-route", f"{gap}. More training or exploring may find it.", fault=False)
-
-
-def _risk(route: Route) -> int:
-    """How many wrong moves along the route would fall."""
-    return int(route.world.fell[list(route.path[:-1]), :, 0].sum())
 
 
 def _about_cells(world: World, policy: Ints, arrives: Bools, right: Bools, untried: Bools) -> Iterator[Finding]:

@@ -24,7 +24,7 @@ def infer_gamma(world: World, q: Floats, policy: Ints) -> float | None:
         witnesses = np.unique(ahead[abs(ratios - gamma) < _AGREEMENT].round(6))
         # Expected SARSA can give a steady ratio that is not γ, but hardly ever a round one.
         is_round = abs(gamma - round(gamma, 2)) < _AGREEMENT / 2 or abs(gamma - round(gamma, 3)) < 1e-6
-        if 0 < gamma < 1 + _AGREEMENT and len(witnesses) >= 3 and is_round:
+        if 0 < gamma <= 2 and len(witnesses) >= 3 and is_round:
             return round(gamma, 3)
     return None
 

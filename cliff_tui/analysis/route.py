@@ -28,6 +28,11 @@ class Route:
     def cycle(self) -> tuple[int, ...]:
         return self.path[self.path.index(self.path[-1]) : -1]
 
+    @property
+    def risk(self) -> int:
+        """How many wrong moves along the route would fall."""
+        return int(self.world.fell[list(self.path[:-1]), :, 0].sum())
+
     def as_json(self) -> dict[str, Any]:
         path = [self.world.place(state) for state in self.path]
         chance = {} if self.success is None else {"success": self.success}

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from cliff_tui.analysis.verdict import Verdict
-from cliff_tui.words import listed, number, percent, rounded
+from cliff_tui.words import counted, listed, number, percent, rounded
 
 
 class Standing(NamedTuple):
@@ -15,9 +15,9 @@ class Standing(NamedTuple):
 
     @property
     def route_earns(self) -> float | None:
-        """None unless the greedy route reaches the goal."""
+        """None if the greedy route is sure not to reach the goal."""
         route = self.verdict.route
-        return route.reward if route.outcome == "goal" else None
+        return route.reward if route.outcome == "goal" or route.success else None
 
     @property
     def explores_for(self) -> float:
@@ -35,8 +35,8 @@ def summarise(standings: Sequence[Standing]) -> str:
 
     on_route = _leaders(arriving, lambda each: each.route_earns or 0.0)
     leader = max(on_route, key=lambda each: each.explores_for)
-    route = _about_routes(standings, arriving, on_route)
     explorers = _leaders(standings, lambda each: each.explores_for)
+    route = _about_routes(standings, arriving, on_route, explorers[0])
     if len(explorers) == len(standings):
         return f"{route}, and exploring they average the same ({rounded(leader.explores_for)})."
     explorer = explorers[0]
@@ -47,16 +47,25 @@ def summarise(standings: Sequence[Standing]) -> str:
     subject = "it" if on_route == [explorer] else explorer.name
     sentence = f"{route}{joint} {subject} does better while exploring {averages}, {_reason(explorer, rival)}"
     if earner not in explorers and rounded(earner.earning) != rounded(explorer.earning):
-        sentence += f"; lately {earner.name} has earned more, as it keeps adjusting or by luck"
+        sentence += f"; lately {earner.name} has earned more ({rounded(earner.earning)}), while still learning"
     return f"{sentence}."
 
 
 def _by_steps(standings: Sequence[Standing]) -> str:
+    opening = "Every arrival earns the same here, so steps decide"
     first, second = sorted(standings, key=lambda each: each.length)[:2]
-    is_level = rounded(first.length) == rounded(second.length)
-    who = f"{first.name} and {second.name} are level" if is_level else f"{first.name} has been taking the fewest"
-    lengths = _against(first, second, lambda each: each.length)
-    return f"Every arrival earns the same here, so steps decide: {who} {lengths}."
+    lately = f"lately {first.name} has taken the fewest {_against(first, second, lambda each: each.length)}"
+    arriving = [each for each in standings if each.route_earns is not None]
+    if not arriving:
+        return f"{opening}: no greedy route arrives yet, and {lately}."
+    leaders = _leaders(arriving, lambda each: -(each.verdict.route.steps or 0))
+    steps = counted(leaders[0].verdict.route.steps or 0, "step")
+    if len(leaders) < len(standings):
+        return (
+            f"{opening}: the shortest greedy route ({steps}) is {listed([each.name for each in leaders])}'s; {lately}."
+        )
+    is_blind = all(each.verdict.exploring.epsilon == 1 for each in standings)
+    return f"{opening}: all greedy routes take {steps}; {'at ε 1 they wander alike' if is_blind else lately}."
 
 
 def _leaders(standings: Sequence[Standing], measure: Callable[[Standing], float]) -> list[Standing]:
@@ -69,7 +78,9 @@ def _against(leader: Standing, other: Standing, measure: Callable[[Standing], fl
     return f"({rounded(measure(leader))} against {rounded(measure(other))})"
 
 
-def _about_routes(standings: Sequence[Standing], arriving: list[Standing], leaders: list[Standing]) -> str:
+def _about_routes(
+    standings: Sequence[Standing], arriving: list[Standing], leaders: list[Standing], named: Standing
+) -> str:
     best = rounded(leaders[0].route_earns or 0.0)
     if len(leaders) == len(standings):
         return f"The greedy routes are equally good ({best})"
@@ -77,17 +88,19 @@ def _about_routes(standings: Sequence[Standing], arriving: list[Standing], leade
     others = [each.route_earns or 0.0 for each in arriving if each not in leaders]
     if not others:
         return f"Only {who} a greedy route that arrives ({best})"
-    return f"{who} the better greedy route ({best} against {rounded(max(others))})"
+    if named in arriving and named not in leaders:
+        return f"{who} the better greedy route ({best} against {rounded(named.route_earns or 0.0)})"
+    return f"{who} the best greedy route ({best}; the next earns {rounded(max(others))})"
 
 
 def _reason(leader: Standing, rival: Standing) -> str:
     ours, theirs = leader.verdict.exploring, rival.verdict.exploring
     if rival.route_earns is None and leader.route_earns is not None:
-        return f"because {rival.name}'s policy gets stuck"
+        return f"because {rival.name}'s greedy route fails"
     if theirs.fall_chance - ours.fall_chance > 0.01:
         return f"because it falls in {percent(ours.fall_chance)} of episodes, not {percent(theirs.fall_chance)}"
     if ours.epsilon < theirs.epsilon:
         return f"because it explores less (ε {number(ours.epsilon, 3)}, not {number(theirs.epsilon, 3)})"
     if (leader.route_earns or 0.0) > (rival.route_earns or 0.0):
-        return "because its route is better and no riskier"
+        return "because its route earns more"
     return "because it recovers better from a random move"

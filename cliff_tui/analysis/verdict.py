@@ -59,16 +59,14 @@ class Verdict:
         best, (_, mean, falls) = self.best_exploring, self.exploring
         if best is None or self.route.outcome != "goal" or self.route.success is not None or not falls:
             return None
-        is_shortest = str(self.route) == self.best_possible
-        if is_shortest and mean < best - 0.2 * abs(best):
-            return (
-                "Its route is the best there is, but by the edge one random move is a fall. "
-                f"A policy that allowed for exploring would average {rounded(best)}."
-            )
-        if not is_shortest and mean > best - 0.2 * abs(best):
-            return (
-                f"Its route is longer but safer. No policy that explores this much averages more than {rounded(best)}."
-            )
+        shortest = best_route(self.setup.world, self.setup.settings.max_steps)
+        if shortest is None:
+            return None
+        is_near_best = mean > best - 0.2 * abs(best)
+        if self.route.reward == shortest.reward and self.route.risk and not is_near_best:
+            return f"By a trap one random move is a fall; a safer route would average {rounded(best)}."
+        if self.route.reward != shortest.reward and self.route.risk < shortest.risk and is_near_best and falls < 0.5:
+            return f"Its route is longer but safer; at this ε the best average is {rounded(best)}."
         return None
 
 

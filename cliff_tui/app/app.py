@@ -68,6 +68,7 @@ class CliffApp(App[None]):
         asyncio.get_running_loop().call_soon_threadsafe(partial(self.exit, return_code=status))
 
     def action_show(self, mode: str) -> None:
+        self.clear_notifications()
         self.switch_mode(mode)
 
     def action_switch_theme(self) -> None:
@@ -76,13 +77,15 @@ class CliffApp(App[None]):
 
     async def action_quit(self, status: int = 0) -> None:
         from cliff_tui.app.dialogs.confirm import Confirm
+        from cliff_tui.app.dialogs.saving import offer_to_save_world
 
-        unsaved = self.session.unsaved_worlds
+        unsaved = self.session.unsaved_edits
         if not unsaved or (isinstance(self.screen, Confirm) and self.screen.yes == "quit"):
             self.exit(return_code=status)
             return
-        question = f"Your edits to {listed(unsaved)} are not saved. To keep them, press e and then s."
-        self.push_screen(Confirm(question, "quit", lambda: self.exit(return_code=status)))
+        question = f"Your edits to {listed([editing.draft.name for editing in unsaved])} are not saved."
+        save = partial(offer_to_save_world, self, unsaved[0])
+        self.push_screen(Confirm(question, "quit", lambda: self.exit(return_code=status), save))
 
     def _mix_palette(self) -> Palette:
         variables = self.get_css_variables()

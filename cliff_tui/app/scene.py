@@ -17,10 +17,6 @@ class View(Enum):
     ERROR = "Distance from exact"
     TILES = "Tiles"
 
-    def following(self, among: Sequence["View"] = ()) -> "View":
-        views = list(among or View)
-        return views[(views.index(self) + 1) % len(views)] if self in views else views[0]
-
 
 @dataclass(frozen=True, eq=False)
 class Scene:

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 from cliff_tui.analysis.solve import check_finite
 from cliff_tui.app.modes.playing import Playing
 from cliff_tui.app.modes.training import Training
-from cliff_tui.app.scene import View
 from cliff_tui.errors import CliffError
 from cliff_tui.learning.agent import Agent
 from cliff_tui.learning.settings import names_in
@@ -30,7 +29,6 @@ TRAINING_AGENT = "\0training"  # stands for a table's name, which it can never b
 class Session:
     def __init__(self, setup: Setup, table: Floats | None = None, ascii: bool = False) -> None:
         self.ascii = ascii
-        self.view = View.VALUES
         self.training = Training(setup, table, touring=table is None)
         # One a world, so that choosing another loses neither a table nor an edit.
         self.trainings = {setup.settings.world: self.training}
@@ -63,8 +61,8 @@ class Session:
         return self.editors[self.training]
 
     @property
-    def unsaved_worlds(self) -> list[str]:
-        return [editor.draft.name for editor in self.editors.values() if editor.is_unsaved]
+    def unsaved_edits(self) -> list["Editing"]:
+        return [editor for editor in self.editors.values() if editor.is_unsaved]
 
     def choose_world(self, name: str) -> None:
         """The algorithm and seed come along. Other settings are the world's own, since they suit it."""

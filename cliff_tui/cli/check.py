@@ -120,6 +120,7 @@ def _as_row(item: dict[str, Any]) -> dict[str, object]:
         **{name: item.get("greedy", {}).get(name) for name in _ROUTE_COLUMNS},
         "faults": " ".join(finding["code"] for finding in findings if finding["fault"]),
         "remarks": " ".join(finding["code"] for finding in findings if not finding["fault"]),
+        "notices": to_ascii("; ".join(item.get("notices", ()))),
         "error": to_ascii(item.get("error", "")),
     }
 
@@ -141,7 +142,8 @@ def _summary(results: list[Checked | Refused]) -> Iterator[str]:
     yield from columns(rows)
     arrive = sum(result.report.route.outcome == "goal" for result in checked)
     unread = f"; {len(results) - len(checked)} not read" if len(checked) < len(results) else ""
-    yield f"\n{arrive} of {counted(len(checked), 'table')} reach the goal{unread}. Check one by itself for the details."
+    yield f"\nThe goal is reached by {arrive} of {counted(len(checked), 'table')}{unread}."
+    yield "For the details, check one by its name as shown above."
 
 
 def _full_report(result: Checked) -> Iterator[str]:

@@ -1,6 +1,5 @@
 """`cliff-tui train`."""
 
-import textwrap
 import time
 from typing import Any
 
@@ -33,7 +32,7 @@ def train(flags: dict[str, Any], out: str | None, force: bool, as_json: bool) ->
         show_json({"settings": settings.as_dict(), **counts, "greedy": route.as_json()})
         return
     verdict = judge(setup, agent.q, agent.epsilon)
-    moral = ["", *textwrap.wrap(verdict.moral, 79)] if verdict.moral else []
+    moral = ["", verdict.moral] if verdict.moral else []
     rows = [
         ("trained", f"{counted(agent.episodes, 'episode')}, {counted(agent.steps, 'step')}"),
         ("earned", f"{number(history.recent_mean or 0)} on average over the last {len(history.recent)}"),

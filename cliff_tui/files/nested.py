@@ -7,10 +7,11 @@ import numpy as np
 
 from cliff_tui.errors import CliffError
 from cliff_tui.files.cells import Numbers, not_a_number, parse_cell
+from cliff_tui.files.npy import FROM_DICTIONARY
 
-_IGNORED = re.compile(r"(?://|#)[^\n]*|/\*[^*]*\*/|\b(?:dtype|shape) ?= ?(?:\([\d, ]*\)|[\w.'\"]+)")
+_IGNORED = re.compile(r"(?://|#)[^\n]*|\[\d+ rows x.*|/\*[^*]*\*/|\b(?:dtype|shape) ?= ?(?:\([\d, ]*\)|[\w.'\"]+)")
 _NESTED_START = re.compile(r"[\[{]\s*[\[{(]|\(\s*\(|\[(?=\s*(?:np\.)?array\()")
-_FLAT_START = re.compile(r"(?:^|=|\()[ \t]*(?=[\[{]\s*[-+.\dn])", re.MULTILINE)
+_FLAT_START = re.compile(r"(?:^|[=(:])[ \t]*(?=[\[{]\s*[-+.\dn])", re.MULTILINE)
 _DICTIONARY = re.compile(r"""\{\s*(?:"[^"\n]{0,80}"|'[^'\n]{0,80}'|\d+|[\w.]{0,20}\([^:\n]{0,80}\))\s*:""")
 _TOKEN = re.compile(r"[\[\]{}()\n;]|[^\s,;\[\]{}()'\"]+\(?")
 _DEEPEST = 8
@@ -28,7 +29,7 @@ def read_nested(text: str) -> Numbers | None:
     if _DICTIONARY.search(text):
         raise CliffError(
             "this is a JSON object or a dictionary, not a table of numbers. "
-            "Save the table in it by itself: np.save('q.npy', np.array(data[KEY]))"
+            f"Save the table in it by itself, as np.save('q.npy', data[KEY]); {FROM_DICTIONARY}"
         )
     code = _IGNORED.sub(lambda match: re.sub(r"[^\n]", " ", match[0]), text)
     if match := _NESTED_START.search(code):
@@ -50,8 +51,6 @@ def _parse(code: str, first_line: int) -> _Group:
         if token == "\n":
             line += 1
         elif token[-1] in "[{(":
-            if outside and token[-1] == "(" and stack[0].items:
-                break
             stack.append(_Group(line, is_call=len(token) > 1))
             if len(stack) > _DEEPEST:
                 raise CliffError(f"line {line}: the brackets nest deeper than any table's")
@@ -59,7 +58,9 @@ def _parse(code: str, first_line: int) -> _Group:
             continue
         elif token in "]})":
             group = stack.pop()
-            stack[-1].items += group.items if group.is_call else [group]
+            # Round brackets between rows are their labels, as in "(0, 1): [...]".
+            if not (token == ")" and len(stack) == 1 and stack[0].items and not group.is_call):
+                stack[-1].items += group.items if group.is_call else [group]
         elif token == ";":
             raise CliffError(f"line {line}: found ';' inside brackets; give each row its own brackets")
         elif (value := parse_cell(token)) is None:

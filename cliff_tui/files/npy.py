@@ -12,6 +12,7 @@ from cliff_tui.files.disk import LIMIT, MAX_BYTES
 
 NPY_MAGIC, ZIP_MAGIC = b"\x93NUMPY", b"PK\x03\x04"
 MAX_ARRAYS = 1000
+FROM_DICTIONARY = "for a dictionary of states, np.save('q.npy', [Q[s] for s in range(STATES)])"
 
 
 def read_npy(data: bytes) -> NDArray[np.float64]:
@@ -26,8 +27,7 @@ def read_npy(data: bytes) -> NDArray[np.float64]:
     if dtype.hasobject:
         raise CliffError(
             "this .npy holds pickled Python objects, which are never loaded because they can run code. If you trust "
-            "it, re-save it: q = np.load(FILE, allow_pickle=True).tolist(); np.save('q.npy', np.array(q, float)) "
-            "(for a dictionary, first q = [q[s] for s in range(48)])"
+            f"it, re-save it: Q = np.load(FILE, allow_pickle=True).tolist(); np.save('q.npy', Q); {FROM_DICTIONARY}"
         )
     if dtype.kind not in "iuf":
         holds = {"b": "true/false values", "c": "complex numbers", "U": "text", "S": "text"}.get(dtype.kind, dtype)
@@ -40,6 +40,8 @@ def read_npy(data: bytes) -> NDArray[np.float64]:
     found = (len(data) - stream.tell()) // dtype.itemsize
     if found < count:
         raise CliffError(f"the file is cut short: shape {shape} needs {count:,} numbers and it holds {found:,}")
+    if data.startswith(NPY_MAGIC, stream.tell() + count * dtype.itemsize):
+        raise CliffError("the file holds several arrays, one after another; give np.save the name, not an open file")
     values = np.frombuffer(data, dtype, count, stream.tell()).reshape(shape, order="F" if by_column else "C")
     with np.errstate(all="ignore"):
         return values.astype(np.float64, order="C")

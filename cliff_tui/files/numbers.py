@@ -1,5 +1,6 @@
 """The one reader for a table of numbers in text, whether it was printed, pasted from code or saved from a sheet."""
 
+import re
 from collections.abc import Callable
 
 from cliff_tui.errors import CliffError
@@ -16,4 +17,6 @@ def read_numbers(text: str, fits: Callable[[tuple[int, ...]], bool]) -> Numbers:
     text = text.replace("−", "-").replace("–", "-").replace("\r\n", "\n").replace("\r", "\n").rstrip()
     if len(text) > MAX_CHARACTERS:
         raise CliffError(f"the text has {len(text):,} characters; the limit for a table is {MAX_CHARACTERS:,}")
+    if re.search(r"^(?:import \w+(?: as \w+)?|def \w+\(.*)$", text, re.MULTILINE) and text.count("=") > 3:
+        raise CliffError("this is a program, not a table of numbers")
     return read_nested(text) or read_sheet(text, fits)

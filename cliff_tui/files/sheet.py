@@ -5,9 +5,11 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import dropwhile
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cliff_tui.errors import CliffError
 from cliff_tui.files.cells import Numbers, not_a_number, parse_cell
@@ -15,6 +17,7 @@ from cliff_tui.files.cells import Numbers, not_a_number, parse_cell
 _COMMA_NUMBER = re.compile(r"[-+]?\d+,\d+(?:[eE][-+]?\d+)?")
 _MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 _NOT_DATA = re.compile(r"\s*(?:#(?!N/A)|//|sep=|\[\d+ rows x|[-=+|: ]*[-=]{3}[-=+|: ]*$)")
+_SURELY_AN_INDEX = 12  # rows; fewer might count up by chance
 
 
 class _Row(NamedTuple):
@@ -26,12 +29,13 @@ class _Row(NamedTuple):
         return not any(self.cells)
 
     @property
-    def is_text(self) -> bool:
-        """A title, a header or a remark: words, and past any row label no more numbers than words."""
-        values = [parse_cell(cell) for cell in self.cells if cell]
-        words = values.count(None)
-        is_labelled_row = words == 1 and values[0] is None
-        return words > 0 and not is_labelled_row and len(values) <= 2 * words
+    def words(self) -> list[bool]:
+        """For each cell that is filled, whether it is text."""
+        return [parse_cell(cell) is None for cell in self.cells if cell]
+
+    @property
+    def has_numbers(self) -> bool:
+        return any(map(_is_number, self.cells))
 
 
 def read_sheet(text: str, fits: Callable[[tuple[int, ...]], bool]) -> Numbers:
@@ -39,15 +43,13 @@ def read_sheet(text: str, fits: Callable[[tuple[int, ...]], bool]) -> Numbers:
     rows = _split([(place, line) for place, line in enumerate(lines, 1) if line.strip() and not _NOT_DATA.match(line)])
     body = _without_titles(rows)
     heading = "\n".join(lines[: body[0].line - 1])
-    readings = list(_readings(body))
-    fitting = [reading for reading in readings if fits(reading.values.shape)]
-    if not fitting:
-        return readings[0]._replace(heading=heading)
-    if len({reading.values.shape for reading in fitting if np.isnan(reading.values[:, 0]).all()}) and len(fitting) > 1:
-        larger = max(fitting, key=lambda reading: reading.values.size)
-        if larger.values.shape != fitting[0].values.shape and not np.isnan(larger.values[:, -1]).all():
+    readings = list(_readings(body, has_heading=bool(heading.strip())))
+    likeliest, *others = [reading for reading in readings if fits(reading.values.shape)] or readings[:1]
+    for other in others:
+        has_margin = other.values.shape[1] > likeliest.values.shape[1] and np.isnan(other.values[:, 0]).all()
+        if has_margin and not np.isnan(other.values[:, -1]).all():
             raise CliffError("the empty first column may be a margin or part of the table; delete it, or fill it in")
-    return fitting[0]._replace(heading=heading)
+    return likeliest._replace(heading=heading)
 
 
 def _split(lines: list[tuple[int, str]]) -> list[_Row]:
@@ -71,9 +73,12 @@ def _split(lines: list[tuple[int, str]]) -> list[_Row]:
 def _separator(lines: list[str]) -> str | None:
     """The mark between cells, or None for spaces."""
     for mark in ";\t|,":
-        marked = [line for line in lines if mark in re.sub(r"\([^()]*\)", "", line).rstrip().removesuffix(";")]
-        marked += [line for line in lines if mark != "," and line.count(mark) > 1 and line not in marked[-1:]]
-        if len(set(marked)) * 2 <= len(set(lines)):
+        # Neither the comma of a label like (0, 1) nor a lone semicolon that ends a line of code parts two cells.
+        bare = (re.sub(r"\([^()]*\)", "", line) for line in lines)
+        marked = [
+            line for line in bare if mark in (line.rstrip("; ") if line.count(";") == 1 and " " in line else line)
+        ]
+        if 2 * len(marked) <= len(lines):
             continue
         cells = [cell.strip() for cell in marked[-1].split(mark)]
         if mark in ",\t" and any(re.fullmatch(r"[-+\d.,e]+[ \t]+[-+\d.,e \t]+", cell) for cell in cells):
@@ -95,29 +100,30 @@ def _with_decimal_points(rows: list[_Row], separator: str | None) -> list[_Row]:
 
 
 def _without_titles(rows: list[_Row]) -> list[_Row]:
-    """The rows from the first with numbers to the last, and any blank or labelled rows that follow."""
-    numeric = [row for row in rows if not row.is_text and any(_is_number(cell) for cell in row.cells)]
-    if not numeric:
+    """From the first row of numbers to the last, and any empty or merely labelled rows that follow."""
+    widths = Counter(len(row.cells) for row in rows if row.has_numbers and not any(row.words[1:]))
+    if not widths:
         raise CliffError("found text but no rows of numbers; expected a table of numbers")
-    width = Counter(len(row.cells) for row in numeric).most_common(1)[0][0]
+    width = max(widths, key=lambda cells: (widths[cells], cells))
 
     def is_data(row: _Row) -> bool:
-        return len(row.cells) == width or parse_cell(row.cells[0]) is not None
+        """A row with a mistake in it counts, so that the mistake is reported rather than the row dropped."""
+        words = row.words
+        is_like_the_rest = len(row.cells) == width and (not any(words[:1]) or 2 * sum(words[1:]) < len(words[1:]))
+        return row.has_numbers and (is_like_the_rest or not any(words))
 
-    first = next(row for row in numeric if is_data(row))
-    labelled = parse_cell(next(cell for cell in numeric[-1].cells if cell)) is None
-    body = [row for row in rows if row.line >= first.line]
-    while body[-1].is_text or not is_data(body[-1]) or (not labelled and not _has_no_words(body[-1])):
-        if body[-1].line <= numeric[-1].line and is_data(body[-1]):
-            break
-        body.pop()
+    places = [place for place, row in enumerate(rows) if is_data(row)]
+    body = rows[places[0] : places[-1] + 1]
+    most_words = int(body[-1].words[0])
+    for row in rows[places[-1] + 1 :]:
+        if len(row.cells) == width and sum(row.words) <= most_words and len(row.cells[0].split()) <= 2:
+            body.append(row)
     if len(body) > 1 and len(body[0].cells) == width - 1 and _counts_up(body[0].cells):
-        body[0] = _Row(first.line, ["", *first.cells])  # pandas prints nothing above its index
-        body = [row for row in body if len(row.cells) > 1 or _has_no_words(row)]
+        body[0] = _Row(body[0].line, ["", *body[0].cells])  # pandas prints nothing above its index
     return body
 
 
-def _readings(body: list[_Row]) -> Iterator[Numbers]:
+def _readings(body: list[_Row], has_heading: bool) -> Iterator[Numbers]:
     """Each way to tell the numbers from their margins and labels, the likeliest first."""
     filled = [row for row in body if not row.is_blank]
     width = Counter(len(row.cells) for row in filled).most_common(1)[0][0]
@@ -128,20 +134,39 @@ def _readings(body: list[_Row]) -> Iterator[Numbers]:
     left, right = used[0], used[-1] + 1
     has_words = sum(parse_cell(row.cells[left]) is None for row in filled) * 2 > len(filled)
     with_blanks = [row for row in body if len(row.cells) >= width]
+    # A square may end in rows of its own that are empty, and then in the sheet's.
+    squared = with_blanks[: max(right - left, with_blanks.index(filled[-1]) + 1)]
 
-    for rows in (filled, with_blanks, with_blanks[: right - left]):
-        for skip in (1, 0) if len(rows) > 1 and _counts_up(_header_cells(rows[0].cells[left:right])) else (0,):
+    for rows in (filled, with_blanks, squared):
+        for skip in (1, 0) if len(rows) > 1 and _numbers_columns(rows[0].cells[:right]) else (0,):
             data = rows[skip:]
-            labels = tuple(row.cells[left] for row in data)
+            may_be_labelled = has_words or has_heading or skip or len(data) >= _SURELY_AN_INDEX
+            labelled = _label_columns(data, left, right, has_words) if may_be_labelled else 0
+            labels = tuple(",".join(row.cells[left : left + labelled]) for row in data)
             for end in dict.fromkeys((right, width)):
-                if (has_words or _counts_up(labels)) and left + 1 < end:
-                    yield Numbers(_values(data, left + 1, end), row_labels=labels)
-                if not has_words or left + 1 == end:
+                if labelled:
+                    yield Numbers(_values(data, left + labelled, end), row_labels=labels)
+                if not labelled or (not has_words and len(data) < _SURELY_AN_INDEX):
                     for start in dict.fromkeys((left, 0)):
                         yield Numbers(_values(data, start, end))
 
 
-def _values(rows: list[_Row], start: int, end: int) -> "np.typing.NDArray[np.float64]":
+def _label_columns(rows: list[_Row], left: int, right: int, has_words: bool) -> int:
+    """How many columns name the row: one of names or of row numbers, or a grid's row and column."""
+    if right - left > 1 and (has_words or _counts_up(sorted((row.cells[left] for row in rows), key=_by_size))):
+        return 1
+    if right - left < 3 or len(rows) < _SURELY_AN_INDEX:
+        return 0
+    cells = {(row.cells[left], row.cells[left + 1]) for row in rows}
+    axes = [sorted(set(axis), key=_by_size) for axis in zip(*cells, strict=True)]
+    return 2 if all(map(_counts_up, axes)) and len(cells) == len(rows) == len(axes[0]) * len(axes[1]) else 0
+
+
+def _by_size(digits: str) -> tuple[int, str]:
+    return len(digits), digits
+
+
+def _values(rows: list[_Row], start: int, end: int) -> NDArray[np.float64]:
     def value(cell: str, line: int) -> float:
         parsed = parse_cell(cell)
         if parsed is None:
@@ -151,8 +176,9 @@ def _values(rows: list[_Row], start: int, end: int) -> "np.typing.NDArray[np.flo
     return np.array([[value(cell, row.line) for cell in row.cells[start:end]] for row in rows])
 
 
-def _header_cells(cells: list[str]) -> list[str]:
-    return cells if _is_number(cells[0]) else cells[1:]
+def _numbers_columns(cells: list[str]) -> bool:
+    """Whether this is a header such as pandas writes: 0, 1, 2…, perhaps after an empty corner."""
+    return cells == ["", "0"] or _counts_up(list(dropwhile(lambda cell: not _is_number(cell), cells)))
 
 
 def _counts_up(cells: list[str] | tuple[str, ...]) -> bool:
@@ -163,7 +189,3 @@ def _counts_up(cells: list[str] | tuple[str, ...]) -> bool:
 def _is_number(cell: str) -> bool:
     value = parse_cell(cell)
     return value is not None and not (math.isnan(value) and cell.lower() != "nan")
-
-
-def _has_no_words(row: _Row) -> bool:
-    return all(parse_cell(cell) is not None for cell in row.cells)

@@ -95,7 +95,7 @@ class Agent:
             self._live.action[0] = forced
         finished = loop.advance(algorithm.learn, algorithm.close, run, self._log.data, 1, 1, 1)
         self._record(finished)
-        return read_journal(self.world, journal, forced is not None, finished > 0)
+        return read_journal(self.setup, journal, forced is not None, finished > 0)
 
     def checkpoint(self) -> Checkpoint:
         return Checkpoint(self, self.steps, self.block.copy(), self.history, self.lengths)

@@ -17,7 +17,12 @@ def combinations(flags: Mapping[str, Any]) -> list[dict[str, Any]]:
     """One set of parsed flags for each. A parameter that an algorithm does not read is not varied for it."""
     lists = {name: _values(name, typed) for name, typed in flags.items()}
     combined: list[dict[str, Any]] = []
-    for algo in lists.pop("algo", [None]):
+    algos = lists.pop("algo", [None])
+    for name in (name for name, values in lists.items() if values[1:]):
+        if not any(is_read_by(name, ALGORITHMS[algo or Settings.algo]) for algo in algos):
+            owner = next(key for key, algorithm in ALGORITHMS.items() if algorithm.parameter == name)
+            raise CliffError(f"only {owner} reads {name}, so its list would change nothing; add --algo {owner}")
+    for algo in algos:
         algorithm = ALGORITHMS[algo or Settings.algo]
         own = {name: values if is_read_by(name, algorithm) else values[:1] for name, values in lists.items()}
         count = len(combined) + math.prod(map(len, own.values()))

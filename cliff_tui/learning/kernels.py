@@ -28,6 +28,7 @@ INTERPRETED_UPDATE, IMPORT_COST, COMPILE_COST = 2.5e-6, 0.7, 2.5
 _loaded: dict["Kernel", Callable[..., Any]] = {}
 _requests: dict["Kernel", threading.Thread] = {}
 _lock = threading.Lock()
+_one_child = threading.Lock()  # several compilers at once would leave the app no core
 
 
 class Kernel(NamedTuple):
@@ -93,18 +94,21 @@ class Kernel(NamedTuple):
         return function
 
     def _fetch(self) -> None:
+        if not self.is_cached:
+            with _one_child:
+                self._compile_in_child()
+        self.load()
+
+    def _compile_in_child(self) -> None:
         import subprocess
 
-        if not self.is_cached:
-            script = f"import sys; sys.path[:] = {sys.path!r}; from {__name__} import Kernel; {self!r}.load()"
-            quiet = subprocess.DEVNULL
-            environment = os.environ | {CACHE_VARIABLE: str(_cache_folder())}
-            child = subprocess.Popen(
-                [sys.executable, "-c", script], stdin=quiet, stdout=quiet, stderr=quiet, env=environment
-            )
-            atexit.register(child.kill)
-            child.wait()
-        self.load()
+        script = f"import sys; sys.path[:] = {sys.path!r}; from {__name__} import Kernel; {self!r}.load()"
+        quiet, environment = subprocess.DEVNULL, os.environ | {CACHE_VARIABLE: str(_cache_folder())}
+        child = subprocess.Popen(
+            [sys.executable, "-c", script], stdin=quiet, stdout=quiet, stderr=quiet, env=environment
+        )
+        atexit.register(child.kill)
+        child.wait()
 
 
 @cache

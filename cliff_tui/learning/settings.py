@@ -35,7 +35,7 @@ _SHARE = Real(0, 1)
 @dataclass(frozen=True)
 class Settings:
     world: str = _setting("cliff", Text("NAME|FILE"), "source", "world", "A built-in world, or a file.")
-    preset: str | None = _setting(None, Choice(PRESETS), "source", "preset", "The settings of a known source.")
+    preset: str | None = _setting(None, Choice(PRESETS), "source", "preset", "As the blog tutorial, or as the book.")
     algo: str = _setting("q-learning", Choice(ALGORITHMS), "learner", "algorithm", "The update rule.")
     alpha: float = _setting(0.1, Real(0, 1, above_low=True), "learner", "α", "Step size: how far an update moves.")
     gamma: float = _setting(0.95, _SHARE, "learner", "γ", "Discount: how much later rewards count.")

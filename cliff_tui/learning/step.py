@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from cliff_tui.learning.run import NO_ACTION
+from cliff_tui.learning.setup import Setup
 from cliff_tui.worlds.world import World
 
 
@@ -42,6 +43,7 @@ class Update(NamedTuple):
 
 @dataclass(frozen=True)
 class Step:
+    setup: Setup  # as it was then
     move: Move
     choice: Literal["greedy", "exploring", "forced"]
     total: float  # the episode's reward so far, this move's included
@@ -61,7 +63,8 @@ class Step:
         return waiting | dict(sorted(self.traces, key=lambda trace: trace[1])) | updated
 
 
-def read_journal(world: World, journal: list[tuple[Any, ...]], forced: bool, finished: bool) -> Step:
+def read_journal(setup: Setup, journal: list[tuple[Any, ...]], forced: bool, finished: bool) -> Step:
+    world = setup.world
     moved_at = next(place for place, entry in enumerate(journal) if entry[0] == "move")
     _, state, action, outcome, exploring, total = journal[moved_at]
     move = Move.of(world, state, action, outcome % world.chance.shape[2])
@@ -71,6 +74,7 @@ def read_journal(world: World, journal: list[tuple[Any, ...]], forced: bool, fin
 
     (next_action,) = entries("next")[0]
     return Step(
+        setup=setup,
         move=move,
         choice="forced" if forced else "exploring" if exploring else "greedy",
         total=total,

@@ -45,7 +45,7 @@ def weigh(world: World, columns: Floats, gamma: float, sign: int = 1) -> Evidenc
 
     # A few dozen cells settle a convention; beyond that, more of them say the same thing again.
     crowd = max(1.0, len(rows) / 40) ** 0.5
-    scale = np.ptp(q[rows], axis=1)[:, None, None] if len(rows) else 1.0
+    scale = np.ptp(q[rows], axis=1).clip(1 / _HUGE)[:, None, None]
     misfit = abs(q[rows, :, None] - (reward + _GAMMAS[:, None, None] * ahead)[:, :, None, :]) / scale
     fit = _by_order(-np.log(misfit.clip(1e-3, 3)).sum(axis=1)).max(axis=0)
     greedy = q.argmax(axis=1)

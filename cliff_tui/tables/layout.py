@@ -14,7 +14,7 @@ class Axes(NamedTuple):
 
     @property
     def is_policy(self) -> bool:
-        return "a" not in self.groups
+        return "a" not in "".join(self.groups)
 
 
 GRID_AXES = {
@@ -23,6 +23,8 @@ GRID_AXES = {
     "actions,states": Axes(("a", "rc"), 1),
     "columns,rows,actions": Axes(("c", "r", "a"), 0.2),
     "actions,rows,columns": Axes(("a", "r", "c"), 0.05),
+    "actions,columns,rows": Axes(("a", "c", "r"), 0.05),
+    "entries": Axes(("rca",), 1),
     "states-by-column,actions": Axes(("cr", "a"), 0.02),
     "states": Axes(("rc",), 1),
     "rows,columns": Axes(("r", "c"), 1),

@@ -25,6 +25,7 @@ from cliff_tui.worlds.world import Floats, Ints
 from cliff_tui.worlds.worldfile import format_world
 
 _GYMNASIUM_SLIPS = (0.0, 2 / 3)
+_FOREIGN = 0.1  # if the best readings together are less likely than this
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,11 +150,19 @@ class Opener:
                 known |= set(description.settings)
             else:
                 notices += (f"it was saved in another world, {description.plan.name}",)
-        candidates = rank(array, setups, hints, numbers.heading)
+        candidates = rank(array, setups, hints._replace(order=None), numbers.heading)
+        if hints.order and candidates:
+            # A wrong order must not drag in the wrong world to suit it.
+            own = candidates[0]
+            if own.chance >= SURE and own.layout.order not in (None, hints.order) and self._hints.order:
+                notices += (f"its values suit the order {own.layout.order} far better",)
+            candidates = rank(array, [own.setup] if own.chance >= SURE else setups, hints)
         if not candidates:
-            raise _misfit(array, setups, hints)
+            raise _misfit(array, setups, hints, is_world_given=self._plan is not None)
         readings = tuple(_reading(candidate, array) for candidate in candidates)
         _check_numbers(readings[0], array)
+        if not hints.order and sum(reading.chance for reading in readings) < _FOREIGN:
+            notices += ("its values hardly suit this world; if it is from another, give that with --world",)
         return Table(label, readings, frozenset(known), notices, description is not None)
 
     def _setup_described(self, description: Description) -> Setup:
@@ -213,20 +222,20 @@ def _check_numbers(reading: Reading, array: Floats) -> None:
         )
 
 
-def _misfit(array: Floats, setups: list[Setup], hints: Hints) -> CliffError:
+def _misfit(array: Floats, setups: list[Setup], hints: Hints, is_world_given: bool) -> CliffError:
     worlds = {setup.world.plan.name: setup.world for setup in setups}
     fitting = [axes for world in worlds.values() for axes in axes_fitting(world, array.shape)]
     if fitting and hints.axes and hints.axes not in fitting:
         return CliffError(f"found shape {array.shape}, which is not ({hints.axes}); it could be ({fitting[0]})")
     if fitting:
         return CliffError(
-            f"found shape {array.shape}, one number a state, but they are not whole numbers that name actions. "
+            f"found shape {array.shape}, one number a state, but they are not actions, which count from 0. "
             "State values alone give no policy; save Q, with one number for each action"
         )
     shapes = {name: Layout.for_saving(world, flat=True).shape(world) for name, world in worlds.items()}
     expected = listed([f"{shape} for {name}" for name, shape in shapes.items()], "or")
-    is_table = 1 < array.ndim < 4 and 2 <= array.shape[-1] <= 18
+    is_table = 1 < array.ndim < 4 and 3 <= array.shape[-1] <= 18
     is_log = not is_table and 0 < array.ndim < 3 and max(array.shape) >= 20
-    guess = "a table from another world" if is_table else "a log of rewards" if is_log else "no table"
-    advice = "; give its world with --world" if is_table else ""
+    guess = "part of a table, or one from another world" if is_table else "a log of rewards" if is_log else "no table"
+    advice = "; if so, give its world with --world" if is_table and not is_world_given else ""
     return CliffError(f"found shape {array.shape}, which looks like {guess}{advice}. Expected {expected}")

@@ -32,6 +32,7 @@ VALUE_WEIGHTS, POLICY_WEIGHTS = np.array([_WEIGHTS[kind] for kind in Evidence._f
 _ORDER_SHARES = {"UDLR": 11, "URDL": 8, "LDRU": 2, "UDRL": 2, "LRUD": 1, "ULRD": 1, "ULDR": 1, "RDLU": 1}
 _RARE_ORDER, _USUAL_ORDER, _BOTTOM_UP, _NEGATED, _OTHER_SLIP = 0.2, 14, 0.15, 0.1, 0.2
 _NAMED_ORDER = 1e6  # column headings are all but proof
+_NONE_OF_THESE = 2
 SURE = 0.98
 
 
@@ -61,14 +62,17 @@ def rank(array: Floats, setups: Sequence[Setup], hints: Hints, heading: str = ""
         weights = POLICY_WEIGHTS if layout.is_policy else VALUE_WEIGHTS
         columns = layout.columns(setup.world, array)
         by_sign = [
-            weights @ np.array(weigh(setup.world, columns, setup.settings.gamma, sign)) + math.log(share)
-            for sign, share in signs(setup.world, columns, layout)
+            weights @ np.array(weigh(setup.world, values, setup.settings.gamma, sign)) + math.log(share)
+            for values, sign, share in senses(setup.world, columns, layout)
         ]
         scores.append(np.max(by_sign, axis=0) + prior + order_priors(setup.world.plan, hints.order, heading))
     if not options:
         return []
-    odds = np.exp(np.array(scores) - np.max(scores)).ravel()
-    chances = odds / odds.sum()
+    # An array may be none of these. Once flags have named the order, that is no longer ours to doubt.
+    is_open = hints.order is None and any(setup.world.is_grid for setup, _ in options)
+    all_scores = np.append(scores, math.log(_NONE_OF_THESE) if is_open else -np.inf)
+    odds = np.exp(all_scores - all_scores.max())
+    chances = odds[:-1] / odds.sum()
     ranked = []
     for place in np.argsort(-chances, kind="stable")[:5].tolist():
         setup, layout = options[place // len(ORDERS)]
@@ -105,10 +109,14 @@ def ways(array: Floats, setups: Sequence[Setup], hints: Hints) -> Iterator[tuple
                 yield setup, layout, math.log(share * AXES[axes].share * (_BOTTOM_UP if row_zero == "bottom" else 1))
 
 
-def signs(world: World, columns: Floats, layout: Layout) -> list[tuple[int, float]]:
-    """Negated rewards are worth supposing only if the values mostly have the opposite sign to the rewards."""
+def senses(world: World, columns: Floats, layout: Layout) -> list[tuple[Floats, int, float]]:
+    """The values to weigh, the sign of the rewards behind them, and how common that is.
+
+    Values of the wrong sign may have been learnt from negated rewards, or be a sound table of costs.
+    """
     opposed = np.sign(np.nan_to_num(columns)).sum() * world.expected_reward[world.reachable].sum() < 0
-    return [(1, 1.0), (-1, _NEGATED)] if opposed and not layout.is_policy else [(1, 1.0)]
+    negated = [(columns, -1, _NEGATED), (-columns, 1, _NEGATED)] if opposed and not layout.is_policy else []
+    return [(columns, 1, 1.0), *negated]
 
 
 def order_priors(grid: Grid, given: str | None, heading: str) -> Floats:

@@ -9,7 +9,7 @@ from pathlib import Path
 from cliff_tui.errors import CliffError
 from cliff_tui.files.cells import Numbers
 from cliff_tui.files.disk import as_text, user_path
-from cliff_tui.files.npy import NPY_MAGIC, ZIP_MAGIC, read_npy, split_npz
+from cliff_tui.files.npy import FROM_DICTIONARY, NPY_MAGIC, ZIP_MAGIC, read_npy, split_npz
 from cliff_tui.files.numbers import read_numbers
 
 _PICKLE = re.compile(rb"\x80[\x02-\x05]|c(?:numpy|copy_reg|collections)[\w.]*\n|\([dl]p0\n")
@@ -51,9 +51,18 @@ def arrays_in(data: bytes, fits: Callable[[tuple[int, ...]], bool]) -> dict[str 
     if _PICKLE.match(data):
         raise CliffError(
             "this is a pickle, which is never loaded because it can run code. If you trust it, re-save it: "
-            "np.save('q.npy', np.array(pickle.load(open(FILE, 'rb'))))"
+            f"Q = pickle.load(open(FILE, 'rb')); np.save('q.npy', Q); {FROM_DICTIONARY}"
         )
-    return {None: partial(read_numbers, as_text(data), fits)}
+    return {None: partial(_from_text, as_text(data), fits)}
+
+
+def _from_text(text: str, fits: Callable[[tuple[int, ...]], bool]) -> Numbers:
+    """Rows that are labelled with their states are put in that order, since sorting them as text jumbles them."""
+    numbers = read_numbers(text, fits)
+    states = [tuple(map(int, re.findall(r"[0-9]{1,9}", label))) for label in numbers.row_labels]
+    if not states or not all(states) or len(set(states)) < len(states) or len(states) == len(numbers.values[0]):
+        return numbers
+    return numbers._replace(values=numbers.values[sorted(range(len(states)), key=states.__getitem__)])
 
 
 def _from_npy(data: bytes) -> Numbers:

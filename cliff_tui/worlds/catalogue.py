@@ -11,7 +11,7 @@ from cliff_tui.files.disk import as_text, read_bytes, user_path
 from cliff_tui.files.npy import NPY_MAGIC, read_npy
 from cliff_tui.files.numbers import read_numbers
 from cliff_tui.words import printable, unknown
-from cliff_tui.worlds.drawn import is_square, read_map, read_rooms
+from cliff_tui.worlds.drawn import is_row_of_tiles, is_square, read_map, read_rooms
 from cliff_tui.worlds.plans import Grid, Plan, standard_tiles
 from cliff_tui.worlds.worldfile import parse_world
 
@@ -60,8 +60,14 @@ def _read_plan(path: Path) -> Plan:
         text = as_text(data)
         if path.suffix.lower() == ".toml" or _TOML_KEY.search(text):
             return parse_world(name, text)
-        lines = [line for line in text[:100_000].splitlines() if re.search(r"[\w.#]", line)]
-        if 2 * sum(bool(re.search(r"\d", line)) for line in lines) <= len(lines):
+        if not _is_matrix(text):
             return Grid(name, read_map(text, standard_tiles()))
         numbers = read_numbers(text, is_square)
     return replace(read_rooms(name, numbers), settings=builtin_plan("rooms").settings)
+
+
+def _is_matrix(text: str) -> bool:
+    """More of its lines hold numbers than are made of tiles."""
+    lines = text[:100_000].splitlines()
+    with_numbers = sum(bool(re.search(r"\d", line)) for line in lines)
+    return with_numbers > sum(is_row_of_tiles(line) for line in lines)

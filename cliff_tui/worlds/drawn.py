@@ -9,7 +9,7 @@ import numpy as np
 from cliff_tui.errors import CliffError
 from cliff_tui.files.cells import Numbers
 from cliff_tui.words import listed
-from cliff_tui.worlds.plans import GROUND, MAX_CELLS, MAX_REWARD, MAX_ROOMS, TRAP, Rooms
+from cliff_tui.worlds.plans import GROUND, MAX_CELLS, MAX_REWARD, MAX_ROOMS, TRAP, Rooms, standard_tiles
 
 # FrozenLake's letters for ground and a trap.
 ALIASES = {"F": GROUND, "H": TRAP}
@@ -27,7 +27,7 @@ def read_map(text: str, symbols: Collection[str]) -> tuple[str, ...]:
     spelling = {spelt: symbol for name, symbol in ALIASES.items() for spelt in (name, name.lower())}
     spelling |= {symbol.swapcase(): symbol for symbol in symbols} | {symbol: symbol for symbol in symbols}
     lines = [(place, line) for place, line in enumerate(text.splitlines(), 1) if line]
-    while lines and _is_title(lines[0][1], spelling):
+    while lines and _is_title(lines[0][1], spelling, len(lines[-1][1])):
         del lines[0]
     if not lines:
         raise CliffError(f"found no map; draw one with the tiles {' '.join(symbols)}")
@@ -49,10 +49,17 @@ def _too_large(cells: int) -> CliffError:
     return CliffError(f"the map has {cells:,} cells; the limit is {MAX_CELLS:,}")
 
 
-def _is_title(line: str, known: Collection[str]) -> bool:
+def _is_title(line: str, known: Collection[str], width: int) -> bool:
     """Words have several letters that are no tile; a row with a slip of the finger does not."""
     strange = [char for char in line if char not in known]
+    if len(line) == width and 2 * len(strange) <= width:
+        return False
     return len(set(strange)) >= 2 and 3 * len(strange) >= len(line) and any(char.isalpha() for char in strange)
+
+
+def is_row_of_tiles(line: str) -> bool:
+    symbols = line.translate(_WITHOUT_SPACERS).upper()
+    return len(symbols) > 1 and set(symbols) <= {*standard_tiles(), *ALIASES}
 
 
 def is_square(shape: tuple[int, ...]) -> bool:

@@ -19,7 +19,7 @@ class Tile(NamedTuple):
     reward: float  # for a move that lands here
 
 
-def standard_tiles(step: float = -1, trap: float = -100, goal: float = -1) -> dict[str, Tile]:
+def standard_tiles(step: float = -1.0, trap: float = -100.0, goal: float = -1.0) -> dict[str, Tile]:
     return {
         GROUND: Tile("ground", "ground", step),
         TRAP: Tile("trap", "trap", trap),

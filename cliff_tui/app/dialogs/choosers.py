@@ -17,7 +17,8 @@ def table_chooser(heading: str, pick: Callable[[str], None], with_agent: bool = 
 
 def world_chooser(session: Session | None, pick: Callable[[str], None]) -> Picker:
     """With a session, the worlds already opened in it are offered too."""
-    offered = [Item(name, builtin_summary(name), name) for name in builtin_names()]
-    opened = [name for name in (session.trainings if session else ()) if name not in builtin_names()]
-    offered += [Item(printable(name), "(as you left it)", name) for name in opened]
-    return Picker("Choose a world", offered, (".toml", ".txt", ".csv", ".map", ".npy"), pick)
+    opened = session.trainings if session else {}
+    about = {name: builtin_summary(name) for name in builtin_names()}
+    about |= {name: f"{training.setup.world.title}, as you left it" for name, training in opened.items()}
+    offered = [Item(printable(name), summary, name) for name, summary in about.items()]
+    return Picker("Choose a world", offered, (".toml", ".txt", ".csv", ".map"), pick)

@@ -1,7 +1,6 @@
 """A step in words, with the loop's own numbers in the formula."""
 
 from cliff_tui.app.draw.text import Line, Pen
-from cliff_tui.learning.setup import Setup
 from cliff_tui.learning.step import Move, Step, Update
 from cliff_tui.words import counted, listed, number
 from cliff_tui.worlds.plans import Grid, Rooms
@@ -25,20 +24,20 @@ def tell_move(world: World, move: Move) -> str:
     return f"{world.label(move.state)} {way} {f'and FELL at {landing}' if move.fell else where}, {reward}"
 
 
-def explain(pen: Pen, setup: Setup, step: Step) -> list[Line]:
+def explain(pen: Pen, step: Step) -> list[Line]:
     """The move, its update, and as many remarks as there is room for."""
     role = "bad" if step.move.fell else "good" if step.move.arrived else "text"
-    lines = pen.prose([(f"{tell_move(setup.world, step.move)}: {_CHOICES[step.choice]}", role)])
+    lines = pen.prose([(f"{tell_move(step.setup.world, step.move)}: {_CHOICES[step.choice]}", role)])
     if step.updates:
-        lines += pen.prose(_formula(setup, step, step.updates[0]))
-    remarks = _remarks(setup, step)
+        lines += pen.prose(_formula(step, step.updates[0]))
+    remarks = _remarks(step)
     while remarks[1:] and len(lines) + len(pen.wrap(" ".join(remarks), pen.width)) > pen.height:
         remarks.pop()
     return lines + pen.prose([(" ".join(remarks), "dim")] * bool(remarks))
 
 
-def _formula(setup: Setup, step: Step, update: Update) -> list[tuple[str, str]]:
-    world, settings = setup
+def _formula(step: Step, update: Update) -> list[tuple[str, str]]:
+    world, settings = step.setup
     names = {"own": _TWINS[step.twin or 0], "other": _TWINS[1 - (step.twin or 0)]}
     future = settings.algorithm.future.format(**names)
     reward, discount = ("Σγ·r", f"γ^{len(step.window)}") if len(step.window) > 1 else ("r", "γ")
@@ -56,37 +55,40 @@ def _formula(setup: Setup, step: Step, update: Update) -> list[tuple[str, str]]:
     ]
 
 
-def _remarks(setup: Setup, step: Step) -> list[str]:
-    world, settings = setup
-    later, remarks = step.updates[1:], []
+def _remarks(step: Step) -> list[str]:
+    """The most needed first, since a small panel drops the last."""
+    world, settings = step.setup
+    move, later, remarks = step.move, step.updates[1:], []
     if step.window and step.updates:
-        first, rewards = step.updates[0], [_n(reward) for _, reward in step.window]
-        pair = f"{world.label(first.state)} {world.action_name(first.action)}"
-        remarks.append(f"Q is {pair}; its rewards since: {listed(rewards, most=5)}.")
-        remarks += [f"The window's other {len(later)} follow."] * bool(later)
+        remarks.append(f"Q is for {_pair(world, step.updates[0])}.")
     elif step.window:
         remarks.append(f"No update yet: the window holds {len(step.window)} of {counted(settings.n, 'reward')}.")
-    elif later:
-        biggest = max(later, key=lambda update: abs(update.new - update.old))
-        pair = f"{world.label(biggest.state)} {world.action_name(biggest.action)}"
-        change = f"most, {pair}: {_n(biggest.old)} to {_n(biggest.new)}" if biggest.new != biggest.old else "no change"
-        remarks.append(f"Then {counted(len(later), 'planned update')}; {change}.")
-    if step.flushed:
-        remarks.append(f"Your move closed the window on {counted(len(step.flushed), 'earlier move')}.")
-    if step.traces:
-        strengths = listed([number(strength, 2) for _, strength in reversed(step.traces)], most=3)
-        remarks.append(f"Earlier moves share it by their traces: {strengths}.")
-    if step.twin is not None:
-        remarks.append(f"The coin chose {_TWINS[step.twin]}; the grid shows the mean of both.")
-    if step.move.ended:
-        remarks.append(f"The episode is over at {_n(step.total)}, so s′ is worth 0.")
+    if move.ended:
+        remarks.append("Episode over: s′ is worth 0.")
     elif step.cut_short:
-        remarks.append("The step limit cut the episode short; s′ still counts.")
-    elif step.move.fell:
+        remarks.append("Cut short, but s′ counts.")
+    elif move.fell:
         remarks.append("s′ is the start.")
-    if step.next_action is not None and not remarks[1:]:
-        remarks.append(f"a′ is {world.action_name(step.next_action)}, and comes next.")
+    if step.window and step.updates:
+        remarks += [f"{counted(len(later), 'update')} follow."] * bool(later)
+        remarks.append(f"Its rewards: {listed([_n(reward) for _, reward in step.window], most=5)}.")
+    elif later:
+        largest = max(later, key=lambda update: abs(update.new - update.old))
+        remarks.append(f"Then {counted(len(later), 'planned update')}.")
+        remarks.append(f"Largest: {_pair(world, largest)}, {_n(largest.old)} to {_n(largest.new)}.")
+    if step.traces:
+        remarks.append(f"Traces share it: {listed([number(each, 2) for _, each in reversed(step.traces)], most=3)}.")
+    if step.twin is not None:
+        remarks.append(f"The coin chose {_TWINS[step.twin]}; the grid shows the mean.")
+    if step.flushed:
+        remarks.append(f"Your move closed the window on {counted(len(step.flushed), 'move')}.")
+    if step.next_action is not None:
+        remarks.append(f"a′ is {world.action_name(step.next_action)}{', and comes next' * (not step.cut_short)}.")
     return remarks
+
+
+def _pair(world: World, update: Update) -> str:
+    return f"{world.label(update.state)} {world.action_name(update.action)}"
 
 
 def _n(value: float) -> str:

@@ -24,6 +24,11 @@ class Window(NamedTuple):
     left: int
     top: int
 
+    def span(self, grid: Grid) -> str:
+        """Which part shows, if not all."""
+        parts = zip(("rows", "columns"), (self.rows, self.columns), grid.shape, strict=True)
+        return ", ".join(f"{name} {shown[0]}-{shown[-1]}" for name, shown, total in parts if len(shown) < total)
+
     def cell_at(self, x: int, y: int) -> tuple[int, int] | None:
         row, column = (y - self.top) // self.size.height, (x - self.left) // self.size.width
         is_inside = 0 <= row < len(self.rows) and 0 <= column < len(self.columns)
@@ -80,9 +85,7 @@ def _key(pen: Pen, scene: Scene, grid: Grid, window: Window, shading: Shading | 
     """As much of the legend as fits, the most needed first."""
     marks = marks_for(pen.palette)
     entries = [(marks.agent, "agent", "strong")]
-    if len(window.rows) < grid.shape[0] or len(window.columns) < grid.shape[1]:
-        spans = f"rows {window.rows[0]}-{window.rows[-1]}, columns {window.columns[0]}-{window.columns[-1]}"
-        entries.insert(0, ("", spans, "dim"))
+    entries[:0] = [("", window.span(grid), "dim")] * bool(window.span(grid))
     entries += [(marks.finding, "marked", "strong")] * bool(scene.marks)
     entries += [(marks.route[3], "route", "route")] * (scene.policy is not None and scene.view is not View.TILES)
     entries += [("↑1", "wind", "series1")] * any(grid.wind) + [(marks.slip, "slip", "strong")] * scene.world.is_random

@@ -83,5 +83,9 @@ def style(ink: RGB, paper: RGB, bold: bool = False) -> Style:
     return Style(color=Color.from_rgb(*ink), bgcolor=Color.from_rgb(*paper), bold=bold)
 
 
+def stands_out(ink: RGB, paper: RGB) -> bool:
+    return abs(_brightness(ink) - _brightness(paper)) > 70
+
+
 def _brightness(colour: RGB) -> float:
     return 0.299 * colour[0] + 0.587 * colour[1] + 0.114 * colour[2]

@@ -6,6 +6,7 @@ from itertools import zip_longest
 
 import numpy as np
 from rich.segment import Segment
+from rich.style import Style
 
 from cliff_tui.app.draw.diagram import Spot, draw_diagram, rows_needed
 from cliff_tui.app.draw.looks import marks_for
@@ -63,6 +64,8 @@ def _matrices(pen: Pen, scene: Scene, rooms: Rooms, height: int) -> list[Line]:
     reward_widths, label_width = _reward_widths(rooms), min(max(map(len, rooms.labels)), _LABEL)
     count, has_values = len(reward_widths), len(shown) > 1
     spare = pen.width - len(shown) * (label_width + _GUTTER) + _GUTTER
+    if count * (max(reward_widths) + 6 * has_values) <= spare:
+        reward_widths = [max(reward_widths)] * count
     digits = min((spare - sum(reward_widths)) // count, 7) if has_values else 0
     columns = range(count)
     if digits < (max(4, label_width + 1) if has_values else 0) or sum(reward_widths) > spare:
@@ -109,7 +112,8 @@ def _matrix(
         for column, width in widths.items():
             cell = _entry(name, numbers[column], width - 1)
             if (row, column) == lit:
-                line.append(Segment(f">{cell}".rjust(width), pen.palette.on(pen.palette.colours["lit"], bold=True)))
+                style = pen.palette.on(pen.palette.colours["lit"], bold=True) + Style(underline=True)
+                line += [pen(" "), Segment(cell.rjust(width - 1), style)]
             else:
                 line.append(pen(cell.rjust(width), "dim" if cell == "-" else "text"))
         lines.append(list(Segment.simplify(line)))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rich.segment import Segment
 
-from cliff_tui.app.draw.palette import RGB, Palette, style
+from cliff_tui.app.draw.palette import RGB, Palette, stands_out, style
 
 CROSS_WIDTH = 11  # from this width, four Q-values stand in a cross rather than a column
 
@@ -45,8 +45,9 @@ def draw_tile(look: Look, size: Size, palette: Palette) -> tuple[tuple[Segment, 
     if look.crest and height == 1:
         look = look._replace(paper=look.crest, ink=None)
     plain = palette.on(look.paper, look.bold)
-    strong = style(look.ink, look.paper, True) if look.ink else palette.on(look.paper, look.bold or bool(look.quad))
-    strong = palette.on(look.paper, True) if look.fill != " " else strong
+    strong = palette.on(look.paper, look.bold or bool(look.quad or look.ink))
+    if look.ink and look.fill == " " and stands_out(look.ink, look.paper):
+        strong = style(look.ink, look.paper, True)
     texture = style(palette.blend(look.paper, look.ink, 0.5), look.paper) if look.ink and look.fill != " " else plain
     cells = [[(look.fill, texture)] * width for _ in range(height)]
 

@@ -61,7 +61,11 @@ class Racing:
         self.restart(setups)
 
     def restart(self, setups: Sequence[Setup]) -> None:
-        self.contestants = [Contestant(setup, self.table) for setup in setups]
+        self.contestants: list[Contestant] = []
+        for setup in setups:
+            while setup in self.setups:  # twins with one seed would run as one
+                setup = setup.changed({"seed": setup.settings.seed + 1})
+            self.contestants.append(Contestant(setup, self.table))
         self.errand: int | None = None  # an episode to reach at once
         self._heat = 1  # the episode that all finish before any goes on
         self._errand_time = 0.0

@@ -39,14 +39,21 @@ class Training:
         self.judge = Judge()
         self.selected: int | None = None
         self._throttle = Throttle()
-        self.restart(setup, table)
+        self._replaced: Timeline | None = None
+        self._begin_run(Timeline(Agent(setup, table)))
 
     def restart(self, setup: Setup, table: Floats | None = None) -> None:
-        self.timeline = Timeline(Agent(setup, table))
+        """Going back from the new run's first step brings the old one back."""
+        if self.agent.steps or self._replaced is None:
+            self._replaced = self.timeline
+        self._begin_run(Timeline(Agent(setup, table)))
+
+    def _begin_run(self, timeline: Timeline) -> None:
+        self.timeline = timeline
         self.errand: Errand | None = None
         self.lap: Walk | None = None
         self.stepping = True  # the last thing done was a step or two, rather than training in bulk
-        self._buried = np.full_like(self.agent.q, setup.settings.initial_q)
+        self._buried = np.full_like(self.agent.q, self.setup.settings.initial_q)
 
     @property
     def agent(self) -> Agent:
@@ -112,11 +119,17 @@ class Training:
         else:
             self.timeline.force(forced)
 
-    def back(self) -> None:
+    def back(self) -> str | None:
+        """Says so if going back did more than take back a step."""
         self.hold()
-        self.stepping, self.selected = True, None
+        self.stepping, self.selected, settings = True, None, self.setup.settings
+        if self._replaced and not self.agent.steps:
+            self._begin_run(self._replaced)
+            self._replaced = None
+            return "This is the run from before you started again."
         if not self.timeline.back():
             raise CliffError("This is as far back as it goes." if self.agent.steps else "This is the first step.")
+        return None if self.setup.settings == settings else "This is before you changed the parameters."
 
     def finish_episode(self) -> None:
         self._begin(Errand("finishing the episode", episode=self.agent.episodes + 1), stepping=True)
@@ -144,7 +157,7 @@ class Training:
             return
         # Steps taken in the old world cannot be replayed in the new one. A cell keeps its values under a wall.
         self._buried = np.where(self.agent.world.terminal[:, None], self._buried, self.agent.q)
-        self.timeline = Timeline(self.agent.successor(setup, self._buried))
+        self.timeline, self._replaced = Timeline(self.agent.successor(setup, self._buried)), None
 
     def scene(self, view: View) -> Scene:
         scene = replace(scene_of(self.agent, self.judge.verdict, view), cursor=self.selected)

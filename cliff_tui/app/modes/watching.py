@@ -1,7 +1,10 @@
 """Watch: a table's greedy policy, walked and examined."""
 
 import random
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +20,8 @@ from cliff_tui.app.modes.walk import Walk
 from cliff_tui.app.scene import Scene, View
 from cliff_tui.errors import CliffError
 from cliff_tui.tables.opening import Reading, Table
+from cliff_tui.tables.resuming import learnable
+from cliff_tui.tables.store import save_table
 
 _REST = 6  # beats between one walk and the next, when they follow by themselves
 
@@ -63,6 +68,11 @@ class Watching:
     def finding(self) -> Finding | None:
         return self.findings[self.finding_shown % len(self.findings)] if self.findings else None
 
+    @property
+    def marked(self) -> tuple[int, ...]:
+        """A note's cells are marked only on request, so that a sound table looks sound."""
+        return self.finding.states if self.finding and (self.finding.fault or self.finding_shown) else ()
+
     def review(self) -> None:
         """Bring the report and the route's verdict up to date."""
         table, choice, reading, origin = self.table, self.choice, self.reading, self.walk.origin
@@ -100,6 +110,16 @@ class Watching:
             self.start(self.reading.setup.world.origin)
         self.pace.running = running
 
+    def writer(self) -> Callable[[Path], None]:
+        """Saves the table in the standard layout, described only by what is known of it."""
+        reading, report = self.reading, self.examined.report if self.examined else None
+        inferred = {"gamma": report.gamma and min(report.gamma, 1), "fall": report.fall} if report else {}
+        inferred = {name: value for name, value in inferred.items() if value is not None}
+        setup, q = reading.setup.changed(inferred | {"order": None}), learnable(self.table.name, reading)
+        return partial(
+            save_table, setup=setup, q=q, policy=reading.policy, known={*self.table.known, *inferred, "slip"}
+        )
+
     def step(self) -> None:
         if not self.walk.ending:
             self.walk.follow(self.reading.policy)
@@ -116,7 +136,7 @@ class Watching:
         reading, route = self.reading, self.route
         world, has_values = reading.setup.world, not reading.layout.is_policy
         is_loop = route is not None and route.outcome == "loop" and route.success is None
-        marks = (*(self.finding.states if self.finding else ()), *(route.cycle if route and is_loop else ()))
+        marks = (*self.marked, *(route.cycle if route and is_loop else ()))
         exact = self.examined.exact if self.examined else None
         scene = Scene(world, self.walk.state, view, route=route.path if route else (), marks=frozenset(marks))
         return replace(
@@ -131,7 +151,9 @@ def _examine(table: Table, choice: int) -> Examined:
     reading, report = table.readings[choice], table.report(choice)
     settings = reading.setup.settings
     fall = report.fall or settings.fall
-    setup = reading.setup.changed({"gamma": settings.gamma if report.gamma is None else report.gamma, "fall": fall})
+    setup = reading.setup.changed(
+        {"gamma": settings.gamma if report.gamma is None else min(report.gamma, 1), "fall": fall}
+    )
     is_soft = "algo" in table.known and settings.algorithm.on_policy
     try:
         exact = target(setup, settings.epsilon) if is_soft else solve(setup.world, setup.settings.gamma)

@@ -12,7 +12,7 @@ from textual.containers import Vertical
 from textual.screen import Screen
 from textual.widget import Widget
 
-from cliff_tui.app.scene import Scene
+from cliff_tui.app.scene import Scene, View
 from cliff_tui.app.screens.keys import FAMILIES, RUN, Key
 from cliff_tui.app.session import Session
 from cliff_tui.app.widgets.bars import Hint, KeyBar, TopBar
@@ -33,11 +33,13 @@ _RIPPLE_FRAMES, _RIPPLE_REACH = 3, 4
 class ModeScreen(Screen[None], inherit_bindings=False):
     MODE: ClassVar[str]
     KEYS: ClassVar[Sequence[Key]]
+    VIEWS: ClassVar[Sequence[View]] = tuple(View)
     ALLOW_SELECT = False
 
     def __init__(self) -> None:
         super().__init__()
         self.door: int | None = None
+        self.view = View.VALUES
         self._ticked_at = self._panels_at = 0.0
         self._is_ticking = self._is_redraw_due = self._are_panels_stale = False
         self._splash: tuple[Move | None, int] = None, 0  # the last event, and the frames since
@@ -131,6 +133,10 @@ class ModeScreen(Screen[None], inherit_bindings=False):
             self._is_redraw_due = True
             self.call_later(self._redraw_resized)
 
+    def action_view(self) -> None:
+        with self.acting():
+            self.view = self.VIEWS[(self.VIEWS.index(self.view) + 1) % len(self.VIEWS)]
+
     def action_help(self) -> None:
         from cliff_tui.app.dialogs.help import Help
 
@@ -190,7 +196,7 @@ class ModeScreen(Screen[None], inherit_bindings=False):
         hints = [
             Hint(FAMILIES.get(key.verb, key.shown), self.label_for(key), key.action)
             for key in self.usable_keys()
-            if key.label
+            if self.label_for(key)
         ]
         self.query_one(KeyBar).draw(hints[:-2], hints[-2:])
 

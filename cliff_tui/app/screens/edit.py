@@ -1,25 +1,23 @@
 """The editor, laid over whichever mode it was opened from."""
 
 from dataclasses import replace
-from pathlib import Path
 
 from textual import events
 
 from cliff_tui.app.dialogs.confirm import Confirm
-from cliff_tui.app.dialogs.saving import SaveAs
+from cliff_tui.app.dialogs.saving import offer_to_save_world
 from cliff_tui.app.modes.editing import Editing
 from cliff_tui.app.scene import Scene
 from cliff_tui.app.screens import keys
 from cliff_tui.app.screens.keys import Key
 from cliff_tui.app.screens.learning import LearningScreen
-from cliff_tui.app.screens.shared import file_stem
 from cliff_tui.app.widgets.board import Board
 from cliff_tui.app.widgets.canvas import Canvas
-from cliff_tui.errors import CliffError
-from cliff_tui.words import number, printable
+from cliff_tui.words import number
 from cliff_tui.worlds.grid import MOVES
 
 _DIGITS = "123456789"
+_DIGIT_KEYS = [Key(digit, digit, f"digit({place})", "", "") for place, digit in enumerate(_DIGITS)]
 _LEARNING_SPEED = 1000  # fast enough to see it adapt
 
 
@@ -27,18 +25,18 @@ class EditScreen(LearningScreen):
     KEYS = (
         *keys.arrow_keys("Move", "Move the cursor {}"),
         Key("enter", "enter", "paint", "Paint", "Paint with the chosen tile; a tile's digit or the mouse paints too"),
-        Key("tab", "tab", "brush", "Tile", "Choose the next tile"),
+        keys.RUN,
         Key("u,ctrl+z", "u", "undo", "Undo", "Undo the last edit"),
         Key("s", "s", "save", "Save", "Save the world as a file"),
         Key("e,escape", "e", "done", "Done", "Leave the editor; the edits stay"),
-        keys.RUN,
+        Key("tab", "tab", "brush", "Tile", "Choose the next tile"),
         keys.FASTER,
         keys.SLOWER,
         Key("t", "t", "train", "Train", "Train --episodes more at once"),
         keys.VIEW,
         *keys.ALWAYS,
     )
-    BINDINGS = keys.bindings(KEYS)
+    BINDINGS = keys.bindings([*KEYS, *_DIGIT_KEYS])
 
     @property
     def editing(self) -> Editing:
@@ -82,10 +80,9 @@ class EditScreen(LearningScreen):
             lines[self._first_tile :][: pen.height], "Tiles", "tab: more" if len(lines) > pen.height else "digit paints"
         )
 
-    def on_key(self, event: events.Key) -> None:
-        symbols = dict(zip(_DIGITS, self.editing.draft.tiles, strict=False))
-        if event.key in symbols:
-            self.action_paint(symbols[event.key])
+    def action_digit(self, place: int) -> None:
+        for symbol in list(self.editing.draft.tiles)[place : place + 1]:
+            self.action_paint(symbol)
 
     def on_click(self, event: events.Click) -> None:
         palette, symbols = self.panel("q"), list(self.editing.draft.tiles)
@@ -117,16 +114,7 @@ class EditScreen(LearningScreen):
             self.editing.undo()
 
     def action_save(self) -> None:
-        def save(path: Path) -> None:
-            self.editing.save(path)
-            self.cliff_app.say(f"Saved {printable(path)}")
-
-        with self.acting():
-            if self.editing.problem:
-                raise CliffError(f"Not saved, since it would not open: {self.editing.problem}.")
-            self.app.push_screen(
-                SaveAs("Save the world", f"{file_stem(self.training.setup.world.plan.name)}.toml", save)
-            )
+        offer_to_save_world(self.cliff_app, self.editing)
 
     def action_done(self) -> None:
         def leave() -> None:
@@ -135,7 +123,7 @@ class EditScreen(LearningScreen):
 
         if self.editing.problem:
             self.app.push_screen(
-                Confirm(f"This is not a world yet: {self.editing.problem}.", "undo back to one", leave)
+                Confirm(f"This is not a world yet: {self.editing.problem}.", "undo until it is", leave)
             )
         else:
             leave()

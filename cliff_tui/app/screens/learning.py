@@ -47,14 +47,14 @@ class LearningScreen(WorldScreen):
         return self.training.setup.rules() + self.training.setup.learner()
 
     def scene(self) -> Scene:
-        return replace(self.training.scene(self.session.view), door=self.door)
+        return replace(self.training.scene(self.view), door=self.door)
 
     def draw_boards(self) -> None:
         scene = self.rippling(self.scene()) if self.training.is_watchable else self.scene()
         self.query_one("#board", Board).draw(scene, self.board_title(), self.training.status)
 
     def board_title(self) -> str:
-        view, verdict = self.session.view, self.training.judge.verdict
+        view, verdict = self.view, self.training.judge.verdict
         return f"{view.value} {verdict.exact_name} values" if view is View.ERROR and verdict else view.value
 
     def draw_panels(self) -> None:
@@ -95,14 +95,21 @@ class LearningScreen(WorldScreen):
     def draw_update(self, panel: Canvas) -> None:
         step = self.training.last_step
         waiting = "Training at once." if self.training.errand else "No step yet: n takes one, and space runs."
-        lines = explain(panel.pen, self.training.setup, step) if step else panel.pen.prose([(waiting, "dim")])
-        panel.show(lines, "Last update", self._other_stories(panel))
+        lines = explain(panel.pen, step) if step else panel.pen.prose([(waiting, "dim")])
+        is_older = step is not None and step.setup.settings != self.training.setup.settings
+        panel.show(lines, "Last update" + ", before the change" * is_older, self._other_stories(panel))
 
     def draw_verdict(self, panel: Canvas) -> None:
         verdict, pen = self.training.judge.verdict, panel.pen
-        lines = pen.labelled(verdict.rows()) if verdict else pen.prose([("Working out the exact answer…", "dim")])
-        moral = [[], *pen.prose([(verdict.moral, "strong")])] if verdict and verdict.moral else []
-        lines += moral if len(lines + moral) <= pen.height else []
+        if verdict is None:
+            lines = pen.prose([("Working out the exact answer…", "dim")])
+        else:
+            rows, moral = verdict.rows(), pen.prose([(verdict.moral, "strong")] if verdict.moral else [])
+            if moral and len(pen.labelled(rows) + moral) > pen.height:
+                (label, route), (_, best), *rest = rows
+                rows = [(label, f"{route} (the best possible{'' if route == best else f' is {best}'})"), *rest]
+            lines = pen.labelled(rows)
+            lines += [[]] * (len(lines + moral) < pen.height) + moral
         panel.show(lines, "How good is it?", self._other_stories(panel))
 
     def draw_chart(self, panel: Canvas) -> None:

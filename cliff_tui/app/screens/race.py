@@ -8,13 +8,14 @@ from textual.widget import Widget
 
 from cliff_tui.analysis.standings import Standing, summarise
 from cliff_tui.app.dialogs.parameters import Parameters
+from cliff_tui.app.dialogs.saving import offer_to_save_agent
 from cliff_tui.app.draw import panels
 from cliff_tui.app.draw.text import Line, Pen
 from cliff_tui.app.modes.averaging import RUNS, Averaging
 from cliff_tui.app.modes.racing import FEWEST, LETTERS, MOST, Contestant, Racing
 from cliff_tui.app.screens import keys
 from cliff_tui.app.screens.keys import Key
-from cliff_tui.app.screens.shared import WorldScreen, offer_to_save
+from cliff_tui.app.screens.shared import WorldScreen
 from cliff_tui.app.widgets.board import Board
 from cliff_tui.app.widgets.canvas import Canvas
 from cliff_tui.chart import Series
@@ -22,6 +23,7 @@ from cliff_tui.learning.algorithms import ALGORITHMS
 from cliff_tui.learning.settings import names_in
 from cliff_tui.learning.setup import Setup
 from cliff_tui.words import percent, rounded
+from cliff_tui.worlds.plans import Grid
 
 _BOARD_WIDTH, _STACKING_HEIGHT = 40, 36
 _HEADINGS = ("earning", "greedy route", "exploring", "falls")
@@ -76,7 +78,10 @@ class RaceScreen(WorldScreen):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         count = len(self.racing.contestants)
-        return {"add": count < MOST, "drop": count > FEWEST}.get(action, super().check_action(action, parameters))
+        return {"drop": count > FEWEST}.get(action, super().check_action(action, parameters))
+
+    def label_for(self, key: Key) -> str:
+        return "" if key.verb == "add" and len(self.racing.contestants) == MOST else super().label_for(key)
 
     def compose_stage(self) -> Iterable[Widget]:
         yield Horizontal(*(Board(f"board-{place}", with_key=False) for place in range(MOST)), id="top")
@@ -102,9 +107,9 @@ class RaceScreen(WorldScreen):
             board.set_class(place == racing.selected, "chosen")
             if board.is_shown:
                 contestant = racing.contestants[place]
-                scene = contestant.scene(self.session.view, racing.is_waiting(contestant))
+                scene = contestant.scene(self.view, racing.is_waiting(contestant))
                 paging = f"tab: {count - page} more" if page < count and place == first + page - 1 else ""
-                view = self.session.view.value if place == first else ""
+                view = self.view.value if place == first else ""
                 board.draw(scene, f"{LETTERS[place]}: {names[place]}", paging or view)
 
     def draw_panels(self) -> None:
@@ -114,9 +119,17 @@ class RaceScreen(WorldScreen):
         sentence_rows = 3 if self.size.width < 110 else 2
         if panel.size.height != 1 + len(racing.contestants) + sentence_rows:
             panel.styles.height = 3 + len(racing.contestants) + sentence_rows
+        self._share_height(3 + len(racing.contestants) + sentence_rows)
         lines = self._numbers(panel.pen) + panel.pen.prose([(self._sentence(panel.pen, sentence_rows), "strong")])
         panel.show(lines, f"Episode {racing.episodes + 1:,}", racing.status)
         self._draw_chart(self.panel("chart"))
+
+    def _share_height(self, standings: int) -> None:
+        """On a short screen the chart has whatever the grids do not need."""
+        plan, chart = self.session.setup.world.plan, self.panel("chart")
+        needed = 2 + (plan.shape[0] + any(plan.wind) if isinstance(plan, Grid) else 5)
+        spare = self.query_one("#stage").size.height - standings - needed
+        chart.styles.height = None if self.has_class("tall") else min(max(spare, 5), 10)
 
     def _numbers(self, pen: Pen) -> list[Line]:
         racing = self.racing
@@ -240,14 +253,16 @@ class RaceScreen(WorldScreen):
 
     def action_add(self) -> None:
         racing = self.racing
+        if len(racing.contestants) == MOST:
+            self.cliff_app.say(f"A race takes at most {MOST} contestants; x drops one.", is_error=True)
+            return
         taken = {setup.settings.algo for setup in racing.setups}
         fresh = self.chosen.agent.setup.changed({"algo": next(algo for algo in ALGORITHMS if algo not in taken)})
         title = f"New contestant {LETTERS[len(racing.contestants)]}; the race starts again"
         self.app.push_screen(Parameters(title, fresh, lambda values: racing.add(fresh.changed(values)), ["learner"]))
 
     def action_save(self) -> None:
-        agent = self.chosen.agent
-        offer_to_save(self, agent.setup, agent.q.copy(), agent.epsilon)
+        offer_to_save_agent(self.cliff_app, self.chosen.agent)
 
     def action_watch(self) -> None:
         self.session.watch_agent(self.chosen.agent, f"{self.racing.names[self.racing.selected]}, from Race")

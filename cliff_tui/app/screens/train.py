@@ -5,7 +5,6 @@ from typing import Any
 from cliff_tui.app.screens import keys
 from cliff_tui.app.screens.keys import Key
 from cliff_tui.app.screens.learning import LearningScreen
-from cliff_tui.app.screens.shared import offer_to_save
 from cliff_tui.app.widgets.board import Board
 
 
@@ -51,7 +50,8 @@ class TrainScreen(LearningScreen):
     def action_back(self) -> None:
         with self.acting():
             self.door = self.story = None
-            self.training.back()
+            if remark := self.training.back():
+                self.cliff_app.say(remark)
 
     def action_arrow(self, arrow: int) -> None:
         agent = self.training.agent
@@ -87,6 +87,7 @@ class TrainScreen(LearningScreen):
         with self.acting():
             self.door = None
             self.training.restart(self.training.setup.changed({"from": None}))
+            self.cliff_app.say("Started again. Going back past the first step undoes that.")
 
     def action_parameters(self) -> None:
         from cliff_tui.app.dialogs.parameters import Parameters
@@ -98,8 +99,9 @@ class TrainScreen(LearningScreen):
         self.app.push_screen(Parameters("Parameters; the table is kept", self.training.setup, apply))
 
     def action_save(self) -> None:
-        agent = self.training.agent
-        offer_to_save(self, agent.setup, agent.q.copy(), agent.epsilon)
+        from cliff_tui.app.dialogs.saving import offer_to_save_agent
+
+        offer_to_save_agent(self.cliff_app, self.training.agent)
 
     def action_open(self) -> None:
         from cliff_tui.app.dialogs.choosers import table_chooser

@@ -1,11 +1,11 @@
 """The Watch screen."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 from textual.widget import Widget
 
 from cliff_tui.app.dialogs.choosers import table_chooser, world_chooser
+from cliff_tui.app.dialogs.saving import offer_to_save_table
 from cliff_tui.app.draw import panels
 from cliff_tui.app.draw.text import Line, Pen, shortened
 from cliff_tui.app.modes.watching import Watching
@@ -13,15 +13,12 @@ from cliff_tui.app.scene import View
 from cliff_tui.app.screens import keys
 from cliff_tui.app.screens.base import ModeScreen
 from cliff_tui.app.screens.keys import Key
-from cliff_tui.app.screens.shared import offer_to_save
 from cliff_tui.app.screens.stage import draw_exact, table_stage
 from cliff_tui.app.widgets.board import Board
 from cliff_tui.app.widgets.canvas import Canvas
-from cliff_tui.tables.resuming import learnable
 from cliff_tui.words import counted, number, percent, printable, rounded
 
 _POLL = 0.1
-_VIEWS = (View.VALUES, View.Q, View.ERROR, View.TILES)
 _ENDINGS = {"goal": "arrived", "fall": "fell", "loop": "stopped: it loops", "cut": "cut short"}
 _NEED_NO_TABLE = ("open", "help", "theme")
 
@@ -29,10 +26,10 @@ _NEED_NO_TABLE = ("open", "help", "theme")
 class WatchScreen(ModeScreen):
     MODE = "watch"
     KEYS = (
-        Key("c", "c", "candidate", "Other reading", "Try the next candidate reading"),
+        Key("c", "c", "candidate", "Reading", "Try the next candidate reading"),
         keys.RUN,
         Key("r", "r", "again", "Restart", "Walk again from the start"),
-        Key("a", "a", "roam", "Random starts", "Walk from one random ground cell after another"),
+        Key("a", "a", "roam", "Random", "Walk from one random ground cell after another"),
         Key("tab", "tab", "finding", "Finding", "Show the next finding, and mark its cells"),
         Key("o", "o", "open", "Open", "Open a table"),
         keys.VIEW,
@@ -45,7 +42,7 @@ class WatchScreen(ModeScreen):
         *keys.ALWAYS,
     )
     BINDINGS = keys.bindings(KEYS)
-    _view = View.VALUES
+    VIEWS = (View.VALUES, View.Q, View.ERROR, View.TILES)
 
     @property
     def watching(self) -> Watching:
@@ -66,7 +63,7 @@ class WatchScreen(ModeScreen):
         if self.session.watching is None:
             return False
         watching = self.watching
-        only_if = {"candidate": len(watching.table.readings) > 1, "finding": len(watching.findings) > 1}
+        only_if = {"candidate": len(watching.table.readings) > 1, "finding": bool(watching.findings)}
         return (only_if | {"save": not watching.reading.layout.is_policy, "world": bool(watching.table.source)}).get(
             action, True
         )
@@ -122,8 +119,7 @@ class WatchScreen(ModeScreen):
             return
         watching = self.watching
         status = _ENDINGS.get(watching.walk.ending or "", str(watching.pace))
-        status = f"kept the last good table: {problem}"[: board.size.width - 4] if problem else status
-        board.draw(self.rippling(watching.scene(self._view)), self._view.value, status)
+        board.draw(self.rippling(watching.scene(self.view)), self.view.value, status)
 
     def draw_panels(self) -> None:
         if self.session.watching is None:
@@ -153,7 +149,7 @@ class WatchScreen(ModeScreen):
     def _draw_q(self, panel: Canvas) -> None:
         walk, examined = self.watching.walk, self.watching.examined
         state = walk.origin if walk.world.terminal[walk.state] else walk.state
-        lines = panels.q_values(panel.pen, self.watching.scene(self._view), state, "exact")
+        lines = panels.q_values(panel.pen, self.watching.scene(self.view), state, "exact")
         panel.show(
             lines, f"Q-values at {walk.world.label(state)}", f"exact is {examined.exact_name}" if examined else ""
         )
@@ -178,19 +174,23 @@ class WatchScreen(ModeScreen):
         if watching.examined is None or watching.route is None:
             panel.show(pen.prose([("Examining the table…", "dim")]), "Findings")
             return
+        problem = self.session.follower.problem if self.session.follower else None
+        if problem:
+            panel.show(pen.prose([(f"The file now: {problem}.", "bad")]), "Showing the last good table")
+            return
         lines = self._route_line(pen) if panel.id == "story" else []
         findings, faults = watching.findings, len(watching.examined.report.faults)
         shown = watching.finding_shown % max(len(findings), 1)
         for place in (*range(shown, len(findings)), *range(shown)):
             finding = findings[place]
-            mark = "! " if place == shown and finding.states else ""
+            mark = "! " if place == shown and watching.marked else ""
             role = "dim" if place != shown else "bad" if finding.fault else "text"
             paragraph = pen.prose([(f"{mark}{'FAULT' if finding.fault else 'Note'}: {finding.message}", role)])
             if place != shown and len(lines) + len(paragraph) > pen.height:
                 break
             lines += paragraph
         tally = f"{counted(faults, 'fault') if faults else 'No fault'}, {counted(len(findings) - faults, 'note')}"
-        paging = f"{shown + 1} of {len(findings)}; tab for the next" if len(findings) > 1 else ""
+        paging = f"{shown + 1} of {len(findings)}; tab for the next" if findings else ""
         panel.show(
             lines + ([] if findings else pen.prose([("Nothing is wrong with this table.", "good")])), tally, paging
         )
@@ -246,10 +246,6 @@ class WatchScreen(ModeScreen):
         with self.acting():
             self.watching.finding_shown += 1
 
-    def action_view(self) -> None:
-        with self.acting():
-            self._view = self._view.following(_VIEWS)
-
     def action_open(self) -> None:
         self.app.push_screen(table_chooser("Watch a table", self._open, with_agent=True))
 
@@ -259,13 +255,7 @@ class WatchScreen(ModeScreen):
 
     def action_save(self) -> None:
         with self.acting():
-            watching, reading = self.watching, self.watching.reading
-            report = watching.examined.report if watching.examined else None
-            found = {"gamma": report.gamma, "fall": report.fall} if report else {}
-            setup = reading.setup.changed({name: value for name, value in found.items() if value is not None})
-            setup = setup._replace(settings=replace(setup.settings, order=None))
-            known = {*watching.table.known, *(name for name, value in found.items() if value is not None), "slip"}
-            offer_to_save(self, setup, learnable(watching.table.name, reading), None, reading.policy, known)
+            offer_to_save_table(self.cliff_app, f"{self.watching.reading.world_name} table", self.watching.writer())
 
     def _open(self, name: str, world: str | None = None) -> None:
         for notice in self.session.watch(name, world).table.notices:

@@ -30,6 +30,7 @@ class Board(Canvas):
             self._window = fit_window(scene, plan, pen.width, pen.height - self._with_key, self._window)
             self._columns = plan.shape[1]
             lines = draw_grid(pen, scene, plan, self._window, self._with_key)
+            status = status if self._with_key else " · ".join(filter(None, [self._window.span(plan), status]))
         else:
             from cliff_tui.app.draw.rooms import draw_rooms
 

@@ -26,7 +26,7 @@ class Canvas(Widget):
     def __init__(self, id: str, classes: str = "panel") -> None:
         super().__init__(id=id, classes=classes)
         self._lines: list[Line] = []
-        self._titles, self._width = ("", ""), 0
+        self._titles, self._width = ("", "", 0), 0
 
     @property
     def pen(self) -> Pen:
@@ -52,8 +52,8 @@ class Canvas(Widget):
         changed = [y for y, line in enumerate(self._lines) if y >= len(before) or line != before[y]]
         if changed:
             self.refresh(*(Region(0, y, width, 1) for y in changed))
-        if (title, subtitle) != self._titles:
-            self._titles, pen = (title, subtitle), self.pen
+        if (title, subtitle, width) != self._titles:
+            self._titles, pen = (title, subtitle, width), self.pen
             # As Content, a file's name is never taken for markup.
             self.border_title = Content(pen.spelt(title)) if title else None
             self.border_subtitle = Content(pen.spelt(shortened(subtitle, width - 4))) if subtitle else None

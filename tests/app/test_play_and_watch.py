@@ -1,0 +1,93 @@
+import asyncio
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from cliff_tui.tables.sources import bundled_tables
+from tests.app.driver import started
+
+
+async def test_a_round_with_a_fall_then_a_perfect_one():
+    async with started("play") as app:
+        await app.press("right")
+        assert "YOU FELL" in app.words
+        await app.press("k " + "l " * 11 + "j")
+        assert "reward total -113 par -13 your best -113" in app.words
+        await app.press("r up " + "right " * 11 + "down up")
+        assert "reward total -13 par -13 your best -13" in app.words
+        assert "A new best" in app.words
+        assert not app.agent.q.any()
+
+
+async def test_a_fall_can_end_the_round_and_modes_keep_their_state():
+    async with started("play", fall="end") as app:
+        await app.press("right up 1 2")
+        assert "that ends the round" in app.words
+        assert "step 1 " in app.words
+        assert "arrows" not in app.words
+
+
+async def test_playing_among_rooms():
+    async with started("play", world="rooms") as app:
+        await app.press("right enter right enter left enter")
+        assert "GOAL in 3 steps" in app.words
+
+
+@pytest.mark.parametrize(
+    ("name", "verdict", "ending"),
+    [("q-learning", "13 steps, -13", "arrived"), ("loops", "loops between (1,2) and (2,2)", "it loops")],
+)
+async def test_a_table_is_picked_walked_and_judged(name, verdict, ending):
+    async with started("watch") as app:
+        assert name in app.words
+        await app.type(name)
+        await app.wait(4)
+        assert verdict in app.words
+        assert ending in app.words
+        assert not app.app.screen.is_busy
+
+
+async def test_walks_from_a_clicked_cell_and_from_random_ones():
+    async with started("watch", prepare=lambda session: session.watch("tutorial")) as app:
+        assert "arrives from 37 of 37" in app.words
+        await app.click_cell(0, 11)
+        assert "3 steps, -3" in app.words
+        await app.press("a")
+        origins = set()
+        for _ in range(8):
+            await app.wait(4)
+            origins.add(app.session.watching.walk.origin)
+        assert len(origins) > 4
+
+
+async def test_an_unsure_reading_is_said_so_and_can_be_switched_and_saved():
+    np.save("q.npy", np.tile([1.0, 2, 3, 4], (48, 1)))
+    async with started("watch", prepare=lambda session: session.watch("q.npy")) as app:
+        assert "UNSURE: reading 1" in app.words
+        await app.press("c s")
+        order = app.session.watching.reading.layout.order
+        await app.type("standard")
+        assert "UNSURE: reading 2" in app.words
+        assert np.load("standard.npy")[1, 0].tolist() == [1 + order.index(letter) for letter in "UDLR"]
+
+
+async def test_following_waits_then_keeps_the_last_good_table():
+    async def until(words):
+        async with asyncio.timeout(60):
+            while words not in app.words:
+                await app.pilot.pause(0.02)
+
+    good = bundled_tables()["q-learning"].read_bytes()
+    async with started("watch", prepare=lambda session: session.follow("q.npy")) as app:
+        await until("waiting for the file")
+        np.save("q.npy", np.zeros((48, 4)))
+        await until("untrained")
+        Path("q.npy").write_bytes(good)
+        await until("13 steps, -13. Best")
+        assert "UNSURE" not in app.words
+        Path("q.npy").write_bytes(good[:300])
+        await until("cut short")
+        Path("q.npy").unlink()
+        await until("waiting for the file")
+        assert "arrives from 37 of 37" in app.words

@@ -1,0 +1,75 @@
+import random
+
+import pytest
+from textual import events
+
+from cliff_tui.app.screens.base import ModeScreen
+from cliff_tui.worlds.catalogue import builtin_names
+from tests.app.driver import started
+
+KEYS = [*"1234nbftvprsowegimaxcudyhjkl5+-?", "space", "enter", "tab", "escape", "up", "down", "left", "right"]
+SPELT = {"+": "plus", "-": "minus", "?": "question_mark"}
+SIZES = [(80, 24), (120, 36), (200, 55), (93, 33), (170, 45), (30, 8)]
+
+
+async def test_a_terminal_that_is_too_small_says_so_and_recovers():
+    async with started(size=(60, 15)) as app:
+        assert "needs 80×24" in app.words
+        await app.pilot.resize_terminal(80, 24)
+        await app.pilot.pause(0.05)
+        assert "Q-values at" in app.words
+
+
+async def test_help_footer_and_palette_come_from_the_keys_that_work():
+    async with started(world="rooms", size=(200, 55)) as app:
+        commands = [command.title for command in app.app.get_system_commands(app.app.screen)]
+        assert "Go one step back" in commands
+        assert not {"Edit the world", "Run to the next fall"} & set(commands)
+        assert "To fall" not in app.words
+        await app.press("?")
+        assert all(title in app.words for title in commands[:8])
+        assert "chance of trying a random move" in app.words
+
+
+async def test_the_palette_runs_an_action():
+    async with started() as app:
+        await app.press("n ctrl+p")
+        app.app.focused.value = "one step back"
+        while not app.app.screen.query_one("CommandList").option_count:
+            await app.pilot.pause(0.02)
+        await app.press("down enter")
+        await app.pilot.pause(0.1)
+        assert app.agent.steps == 0
+
+
+async def test_no_timer_runs_while_paused():
+    async with started() as app:
+        await app.press("space")
+        assert not app.app.screen._frames._active.is_set()
+
+
+@pytest.mark.parametrize("seed", range(4))
+async def test_random_input_never_crashes_it(seed, monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1") if seed == 3 else None
+    for module in ("training", "racing"):
+        monkeypatch.setattr(f"cliff_tui.app.modes.{module}.FRAME_BUDGET", 0.001)
+        monkeypatch.setattr(f"cliff_tui.app.modes.{module}.ERRAND_BUDGET", 0.001)
+    rng, screens = random.Random(seed), set()
+    async with started(world=builtin_names()[2 * seed], ascii=seed == 2) as app:
+        for _ in range(600):
+            screen, roll = app.app.screen, rng.random()
+            screens.add(type(screen).__name__)
+            if roll < 0.01:
+                await app.pilot.resize_terminal(*rng.choice(SIZES))
+            elif roll < 0.06:
+                await app.pilot.click(offset=tuple(rng.randrange(side - 1) for side in app.app.size))
+            elif isinstance(screen, ModeScreen) and roll < 0.2:
+                await app.wait(0.1)
+            else:
+                # Typing only letters and digits into a dialog keeps any file that it saves in this folder.
+                in_dialog = not isinstance(screen, ModeScreen) and roll < 0.7
+                key = rng.choice(["enter", "escape", "down", "down", "right"] if in_dialog else KEYS)
+                app.app.post_message(events.Key(SPELT.get(key, key), key if len(key) == 1 else None))
+                await app.pilot.pause(0)
+        assert app.app.is_running
+    assert len(screens) >= 6

@@ -1,0 +1,42 @@
+import errno
+import os
+from pathlib import Path
+
+import pytest
+
+from cliff_tui.errors import CliffError
+from cliff_tui.files.disk import check_writable, write_whole
+
+
+def test_a_full_disk_leaves_the_earlier_files_and_no_litter(monkeypatch):
+    first, second = Path("first"), Path("second")
+    write_whole((first, b"old"), (second, b"old"))
+    room = iter([True, False])
+
+    def sync(_):
+        if not next(room):
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", sync)
+    with pytest.raises(CliffError, match="second: no space left"):
+        write_whole((first, b"new"), (second, b"new"))
+    assert {path.name: path.read_bytes() for path in Path().iterdir()} == {"first": b"old", "second": b"old"}
+
+
+def test_a_read_only_folder_is_refused_before_the_work(monkeypatch):
+    def refuse(**_):
+        raise PermissionError(errno.EACCES, "Permission denied")
+
+    monkeypatch.setattr("tempfile.TemporaryFile", refuse)
+    with pytest.raises(CliffError, match=r"q\.npy: permission denied"):
+        check_writable(Path("q.npy"), replace=False)
+
+
+def test_a_folder_that_vanishes_is_named():
+    with pytest.raises(CliffError, match=r"gone.q\.npy: no such file"):
+        write_whole((Path("gone", "q.npy"), b"new"))
+
+
+def test_a_name_too_long_for_the_system_is_a_refusal():
+    with pytest.raises(CliffError, match="too long"):
+        check_writable(Path("x" * 300), replace=True)
