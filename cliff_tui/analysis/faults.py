@@ -110,9 +110,8 @@ def _is_first_value(values: Floats, sign: int) -> bool:
 def _diverging(case: Case) -> Finding | None:
     world = case.world
     rewards = abs(world.reward[world.reachable])
-    pays_on_the_way = (world.reward[world.reachable] * ~world.terminal[world.successor[world.reachable]] > 0).any()
     began = max(np.median(abs(case.blanks)), 0)
-    ceiling = began + rewards.max() * (1e4 if pays_on_the_way else 20)
+    ceiling = began + rewards.max() * (1e4 if world.richest_step > 0 else 20)
     floor = -began - 50 * rewards.max() - 20 * world.states * np.median(rewards)
     wild = case.entries & ((case.q > ceiling) | (case.q < floor))
     if not wild.any():

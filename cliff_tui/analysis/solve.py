@@ -15,6 +15,8 @@ _TIE = 1e-11  # values this close, relative to their size, are equal
 _MOST_ROUNDS = 1000
 _LOOKAHEAD = 20
 _SHORT_EPISODE = 1000
+_LONGEST_EPISODE = 1e11  # beyond this, rounding swamps the solution
+_ENDLESS = "at γ 1 the values have no finite answer: episodes almost never end. Use a γ below 1"
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,21 +39,23 @@ class Solution:
 @lru_cache(maxsize=32)
 def solve(world: World, gamma: float, epsilon: float = 0.0) -> Solution:
     """Q*, or with `epsilon` the values of the best ε-greedy policy."""
-    states = np.arange(world.states)
+    states, richest = np.arange(world.states), world.richest_step
     policy = _nearest(world, world.allowed)
     for _ in range(_MOST_ROUNDS):
         q = _evaluate(world, policy, gamma, epsilon)
         best = _best(world, q)
         if best[states, policy].all():
             break
-        if gamma < 1:
+        if gamma < 1 or richest < 0:  # otherwise sweeps could settle on a cycle that costs nothing
             # A few sweeps carry news further than one improvement does, and are far cheaper than a solve.
             for _ in range(_LOOKAHEAD):
                 q = backup(world, _soft_values(world, q, epsilon), gamma)
             best = _best(world, q)
         policy = np.where(best[states, policy], policy, q.argmax(axis=1))
-        if gamma == 1 and epsilon == 0:
+        if gamma == 1 and epsilon == 0 and richest > 0:
             _check_ends(world, policy)
+    if gamma == 1 and abs(q[world.allowed]).max() > _LONGEST_EPISODE * abs(world.reward).max():
+        raise CliffError(_ENDLESS)
     return Solution(world, np.where(best, q.max(axis=1, keepdims=True), q), _nearest(world, best))
 
 
@@ -62,9 +66,8 @@ def target(setup: Setup, epsilon: float) -> Solution:
 
 def check_finite(setup: Setup) -> None:
     """Refuse a setup whose values would grow for ever."""
-    world = setup.world
-    if setup.settings.gamma == 1 and (world.reward[~world.terminal[world.successor]] > 0).any():
-        solve(world, 1.0)
+    if setup.settings.gamma == 1 and setup.world.richest_step > 0:
+        solve(setup.world, 1.0)
 
 
 @lru_cache(maxsize=8)
@@ -109,7 +112,7 @@ def _evaluate(world: World, policy: Ints, gamma: float, epsilon: float) -> Float
     rewards = (chances * world.expected_reward).sum(axis=1) * world.active
     values = discounted_values(transitions(world, chances[:, :, None] * world.chance), rewards, gamma)
     if not np.isfinite(values).all():
-        raise CliffError("at γ 1 the values have no finite answer: episodes almost never end. Use a γ below 1")
+        raise CliffError(_ENDLESS)
     return backup(world, values, gamma)
 
 

@@ -137,7 +137,7 @@ def best_possible(setup: Setup) -> str:
     world, settings = setup
     best = par(world, settings.max_steps)
     if best is None:
-        return (never_leaves(solve(world, settings.gamma)) if settings.gamma < 1 else None) or "no limit: a cycle pays"
+        return (never_leaves(solve(world, settings.gamma)) if settings.gamma < 1 else None) or "no finite answer"
     return f"averages {number(best[world.origin])}" if world.is_random else str(best_route(world, settings.max_steps))
 
 

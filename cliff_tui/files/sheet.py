@@ -41,9 +41,9 @@ class _Row(NamedTuple):
 def read_sheet(text: str, fits: Callable[[tuple[int, ...]], bool]) -> Numbers:
     lines = text.split("\n")
     rows = _split([(place, line) for place, line in enumerate(lines, 1) if line.strip() and not _NOT_DATA.match(line)])
-    body = _without_titles(rows)
+    header, body = _header_and_body(rows)
     heading = "\n".join(lines[: body[0].line - 1])
-    readings = list(_readings(body, has_heading=bool(heading.strip())))
+    readings = list(_readings(header, body, has_heading=bool(heading.strip())))
     likeliest, *others = [reading for reading in readings if fits(reading.values.shape)] or readings[:1]
     for other in others:
         has_margin = other.values.shape[1] > likeliest.values.shape[1] and np.isnan(other.values[:, 0]).all()
@@ -99,38 +99,47 @@ def _with_decimal_points(rows: list[_Row], separator: str | None) -> list[_Row]:
     ]
 
 
-def _without_titles(rows: list[_Row]) -> list[_Row]:
-    """From the first row of numbers to the last, and any empty or merely labelled rows that follow."""
-    widths = Counter(len(row.cells) for row in rows if row.has_numbers and not any(row.words[1:]))
-    if not widths:
-        raise CliffError("found text but no rows of numbers; expected a table of numbers")
+def _header_and_body(rows: list[_Row]) -> tuple[_Row | None, list[_Row]]:
+    """The row of column names, if any, and the rows of the table, without the titles and remarks round them.
+
+    A row with a mistake in it is kept, so that the mistake is reported rather than the row dropped.
+    """
+    numeric = [row for row in rows if row.has_numbers and not any(row.words[1:])]
+    if not numeric:
+        wordy = [row for row in rows if row.has_numbers][-1:]
+        words = [(cell, row.line) for row in wordy for cell in row.cells[1:] if parse_cell(cell) is None]
+        raise not_a_number(*words[0]) if words else CliffError("found text but no numbers; expected a table of them")
+    widths = Counter(len(row.cells) for row in numeric)
     width = max(widths, key=lambda cells: (widths[cells], cells))
 
     def is_data(row: _Row) -> bool:
-        """A row with a mistake in it counts, so that the mistake is reported rather than the row dropped."""
         words = row.words
         is_like_the_rest = len(row.cells) == width and (not any(words[:1]) or 2 * sum(words[1:]) < len(words[1:]))
         return row.has_numbers and (is_like_the_rest or not any(words))
 
     places = [place for place, row in enumerate(rows) if is_data(row)]
-    body = rows[places[0] : places[-1] + 1]
-    most_words = int(body[-1].words[0])
+    named = [place for place, row in enumerate(rows[: places[0]]) if len(row.cells) == width <= sum(row.words) + 1]
+    named = named if width > 2 else []
+    body = rows[named[-1] + 1 if named else places[0] : places[-1] + 1]
+    is_labelled = body[-1].words[0]
     for row in rows[places[-1] + 1 :]:
-        if len(row.cells) == width and sum(row.words) <= most_words and len(row.cells[0].split()) <= 2:
+        is_row = is_labelled and len(row.cells[0].split()) <= len(body[-1].cells[0].split())
+        if len(row.cells) == width and (is_row or not any(row.words)):
             body.append(row)
     if len(body) > 1 and len(body[0].cells) == width - 1 and _counts_up(body[0].cells):
         body[0] = _Row(body[0].line, ["", *body[0].cells])  # pandas prints nothing above its index
-    return body
+    return rows[named[-1]] if named else None, body
 
 
-def _readings(body: list[_Row], has_heading: bool) -> Iterator[Numbers]:
+def _readings(header: _Row | None, body: list[_Row], has_heading: bool) -> Iterator[Numbers]:
     """Each way to tell the numbers from their margins and labels, the likeliest first."""
     filled = [row for row in body if not row.is_blank]
     width = Counter(len(row.cells) for row in filled).most_common(1)[0][0]
     for row in filled:
         if len(row.cells) < width or any(row.cells[width:]):
             raise CliffError(f"line {row.line}: this row has {len(row.cells)} cells where the others have {width}")
-    used = [column for column in range(width) if any(row.cells[column] for row in filled)]
+    named = [*filled, header] if header else filled
+    used = [column for column in range(width) if any(any(row.cells[column : column + 1]) for row in named)]
     left, right = used[0], used[-1] + 1
     has_words = sum(parse_cell(row.cells[left]) is None for row in filled) * 2 > len(filled)
     with_blanks = [row for row in body if len(row.cells) >= width]
@@ -183,7 +192,8 @@ def _numbers_columns(cells: list[str]) -> bool:
 
 def _counts_up(cells: list[str] | tuple[str, ...]) -> bool:
     """0, 1, 2… or 1, 2, 3…, as row and column numbers do."""
-    return len(cells) > 1 and any(list(cells) == [str(n + first) for n in range(len(cells))] for first in (0, 1))
+    whole = [cell.removesuffix(".0") for cell in cells]
+    return len(cells) > 1 and any(whole == [str(n + first) for n in range(len(cells))] for first in (0, 1))
 
 
 def _is_number(cell: str) -> bool:

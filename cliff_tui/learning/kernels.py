@@ -4,13 +4,15 @@ Interpreted and compiled code give identical results, so callers may switch betw
 """
 
 import atexit
+import gc
 import hashlib
 import os
 import shutil
 import sys
 import tempfile
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -67,9 +69,9 @@ class Kernel(NamedTuple):
 
     def load(self) -> None:
         """Load the code, compiling it if it is not cached."""
-        with _lock:
-            if self in _loaded:
-                return
+        if self in _loaded:
+            return
+        with _lock, _sparing_the_collector():
             try:
                 _loaded[self] = self._compile(self._folder)
             except Exception:  # a damaged or full cache fails in many ways, and a fresh one settles them all
@@ -109,6 +111,17 @@ class Kernel(NamedTuple):
         )
         atexit.register(child.kill)
         child.wait()
+
+
+@contextmanager
+def _sparing_the_collector() -> Iterator[None]:
+    """Numba makes a great many lasting objects, and each scan of them would stall the app for a tenth of a second."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 @cache

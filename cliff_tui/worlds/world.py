@@ -75,6 +75,12 @@ class World:
         return not rewards[~ends].any() and len(set(rewards[ends].tolist())) == 1 and not self.can_fall
 
     @cached_property
+    def richest_step(self) -> float:
+        """The most that a move pays without ending the episode."""
+        goes_on = (self.allowed & ~self.terminal[:, None])[:, :, None] & ~self.terminal[self.successor]
+        return float(self.reward[goes_on].max(initial=-np.inf))
+
+    @cached_property
     def expected_reward(self) -> Floats:
         expected: Floats = (self.chance * self.reward).sum(axis=2)
         return expected

@@ -27,11 +27,11 @@ FLAT_OUT = "+" * 12
 def first_frames():
     commands = {"bare": [sys.executable, "-c", baselines.BARE_APP], "ours": CLIFF}
     times = {name: [] for name in commands}
-    for _ in range(9):
+    for _ in range(15):
         for name, command in commands.items():
             with Terminal(command) as terminal:
                 times[name].append(terminal.time_until("reward total"))
-    bare, ours = map(min, times.values())
+    bare, ours = map(statistics.median, times.values())
     print(f"first frame {ours:.2f} s, {ours / bare:.2f}x a bare Textual app that imports NumPy")
 
 

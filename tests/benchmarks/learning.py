@@ -52,7 +52,7 @@ def main(folder):
     }
     if importlib.util.find_spec("jax"):
         contenders[f"JAX, {cores} cores"] = baselines.jax_loop(cores)
-    rates = best_rates(contenders, rounds=6)
+    rates = best_rates(contenders, rounds=10)
     for name, rate in rates.items():
         others = [other for other in rates if not other.startswith(("train", "compare"))]
         ratios = ", ".join(f"{rate / rates[other]:.2f}x {other}" for other in others if name not in others)

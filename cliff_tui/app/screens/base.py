@@ -106,7 +106,7 @@ class ModeScreen(Screen[None], inherit_bindings=False):
         return replace(scene, ripple=ripple) if scene.event and ripple <= _RIPPLE_REACH else scene
 
     def redraw(self) -> None:
-        if self.is_mounted and self.is_attached and not self.has_class("small"):
+        if self.is_mounted and self.is_attached and self.query_one("#stage").size and not self.has_class("small"):
             self._draw(with_panels=True)
 
     # The machinery.
