@@ -58,7 +58,7 @@ class Painter:
     def _fixture(self, symbol: str, tile: Tile) -> Look:
         colours, width, is_own = self.palette.colours, self.size.inner_width, symbol not in STANDARD
         if tile.kind == "wall":
-            return Look(colours["wall"], symbol * is_own, ink=self.palette.paper, fill=self.marks.wall)
+            return Look(colours["wall"], symbol * is_own, ink=colours["dim"], fill=self.marks.wall)
         name = tile.name.upper() if tile.kind == "goal" else tile.name
         centre = name if len(name) <= width else symbol if is_own or tile.kind == "goal" else ""
         below = number(tile.reward) if is_own or self.scene.view is View.TILES else ""

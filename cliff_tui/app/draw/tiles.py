@@ -36,13 +36,13 @@ class Look(NamedTuple):
     fill: str = " "
     quad: tuple[str, ...] = ()  # up, down, left and right
     best: int = -1  # which of `quad` stands out
-    crest: RGB | None = None  # a band along its top, or all of a cell one row high
+    crest: RGB | None = None  # a band along its top, or all of a cell too low for one
 
 
 @lru_cache(maxsize=8192)
 def draw_tile(look: Look, size: Size, palette: Palette) -> tuple[tuple[Segment, ...], ...]:
     width, height = size.inner_width, size.inner_height
-    if look.crest and height == 1:
+    if look.crest and not size.has_seam and not look.quad:
         look = look._replace(paper=look.crest, ink=None)
     plain = palette.on(look.paper, look.bold)
     strong = palette.on(look.paper, look.bold or bool(look.quad or look.ink))
