@@ -16,34 +16,30 @@ class Background(Generic[T]):
 
     def __init__(self, rest: float = 0) -> None:
         """After a job it rests for `rest` times as long, so that one wanted constantly does not take a whole core."""
+        self.is_busy = False  # the last answer given was not yet for the key asked about
         self._rest, self._rested_at = rest, 0.0
-        self.value: T | None = None
-        self.key: object = None  # what `value` was worked out for
-        self._wanted: object = None
+        self._latest: tuple[object, T | None] = None, None
         self._thread: threading.Thread | None = None
         self._failure: Exception | None = None
-
-    @property
-    def is_busy(self) -> bool:
-        return self.key != self._wanted
 
     def ask(self, key: object, job: Callable[[], T], world: World | None = None) -> T | None:
         """A job on a small `world` is quicker done at once than handed to a thread."""
         if self._failure:
             raise self._failure
-        self._wanted = key
-        if key != self.key and not (self._thread and self._thread.is_alive()):
+        if not (self._thread and self._thread.is_alive()) and key != self._latest[0]:
             if world and world.states <= _QUICK_STATES:
-                self.value, self.key = job(), key
+                self._latest = key, job()
             elif time.monotonic() >= self._rested_at:
                 self._thread = threading.Thread(target=self._work, args=(key, job), daemon=True)
                 self._thread.start()
-        return self.value
+        answered, value = self._latest
+        self.is_busy = answered != key
+        return value
 
     def _work(self, key: object, job: Callable[[], T]) -> None:
         began = time.monotonic()
         try:
-            self.value, self.key = job(), key
-            self._rested_at = time.monotonic() + min(self._rest * (time.monotonic() - began), _LONGEST_REST)
+            self._latest = key, job()
         except Exception as error:  # handed to the owner's thread, where it can be seen
             self._failure = error
+        self._rested_at = time.monotonic() + min(self._rest * (time.monotonic() - began), _LONGEST_REST)

@@ -102,6 +102,8 @@ def choose(run: Run, state: int) -> int:
     bits = draw(live)
     exploring = (bits >> HALF_BITS) < live.explore_below[0]
     live.exploring[0] = exploring
+    if exploring and run.fixed.allowed[state] == width:
+        return ((bits & HALF_MASK) * width) >> HALF_BITS
     action: int = live.greedy[state]
     if exploring or live.ties[state] > 1:
         floor = LOWEST if exploring else live.top[state]

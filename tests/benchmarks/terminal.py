@@ -42,7 +42,7 @@ class Terminal:
         while (left := deadline - time.perf_counter()) > 0:
             if select.select([self._ours], [], [], left)[0]:
                 painted.append(os.read(self._ours, 1 << 16))
-                if until and re.search(until.encode(), painted[-2][-200:] + painted[-1]):
+                if until and re.search(until.encode(), b"".join(painted)):
                     break
         else:
             assert until is None, f"{until!r} never appeared"

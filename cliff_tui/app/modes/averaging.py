@@ -30,6 +30,7 @@ class _OutdatedError(Exception):
 
 class Averaging:
     def __init__(self) -> None:
+        self.is_busy = False  # some were missing from the last answer
         self.progress = 0.0
         self._background: Background[None] = Background()
         self._done: OrderedDict[tuple[Setup, int], Band | None] = OrderedDict()
@@ -37,22 +38,19 @@ class Averaging:
         self._attempt = 0
 
     @property
-    def is_busy(self) -> bool:
-        return any(job not in self._done for job in self._wanted)
-
-    @property
     def status(self) -> str:
         kernels = [Kernel.for_setup("repeat", setup) for setup, _ in self._wanted]
         return f"averaging {RUNS:,} runs" + (loading_note(kernels) or f", {self.progress:.0%}")
 
     def stop(self) -> None:
-        self._wanted = []
+        self._wanted, self.is_busy = [], False
 
     def bands(self, setups: list[Setup], episodes: int, stride: int, table: Floats | None) -> list[Band | None]:
         """Those that are ready. Asking sets the rest going."""
         episodes = min(episodes, MOST_EPISODES)
         self._wanted = [(setup.changed({"episodes": episodes}), min(stride, 32)) for setup in setups]
         missing = [job for job in self._wanted if job not in self._done]
+        self.is_busy = bool(missing)
         kernels = [Kernel.for_setup("repeat", setup) for setup, _ in missing]
         for kernel in kernels:
             kernel.request()

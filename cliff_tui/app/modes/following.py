@@ -16,10 +16,6 @@ class Follower:
         self._reading: Background[Table | CliffError] = Background()
         self._taken: object = None
 
-    @property
-    def is_reading(self) -> bool:
-        return self._reading.is_busy
-
     def poll(self) -> Table | None:
         """The table, if there is a new one that can be read."""
         stamp = self._stamp()

@@ -81,7 +81,7 @@ class Watching:
         self.examined = examined if examined and examined.reading is reading else None
         key = reading, origin
         route = self._routing.ask(key, lambda: greedy_route(world, reading.policy, settings.max_steps, origin), world)
-        self.route = route if self._routing.key == key else None
+        self.route = None if self._routing.is_busy else route
 
     def start(self, origin: int) -> None:
         world, settings = self.reading.setup

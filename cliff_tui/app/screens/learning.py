@@ -28,7 +28,11 @@ class LearningScreen(WorldScreen):
 
     @property
     def is_busy(self) -> bool:
-        return self.training.is_busy or self.training.judge.is_busy or self.training.agent.kernel.is_pending
+        return self.training.is_busy or self._is_waiting
+
+    @property
+    def _is_waiting(self) -> bool:
+        return self.training.judge.is_busy or self.training.agent.kernel.is_pending
 
     @property
     def is_running_on(self) -> bool:
@@ -41,7 +45,7 @@ class LearningScreen(WorldScreen):
         training = self.training
         before = training.agent.steps, training.lap and training.lap.steps
         training.tick(elapsed)
-        return before != (training.agent.steps, training.lap and training.lap.steps) or training.judge.is_busy
+        return before != (training.agent.steps, training.lap and training.lap.steps) or self._is_waiting
 
     def phrases(self) -> list[str]:
         return self.training.setup.rules() + self.training.setup.learner()
