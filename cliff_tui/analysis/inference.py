@@ -17,7 +17,11 @@ def infer_gamma(world: World, q: Floats, policy: Ints) -> float | None:
     if world.is_random:
         # Sampled updates never settle here, so only an exact table can tell.
         gamma = float(np.median(ratios[usable])) if usable.any() else np.nan
-        return round(gamma, 4) if (abs(ratios[usable] - gamma) < 1e-6).sum() > max(0.9 * usable.sum(), 3) else None
+        return (
+            round(gamma, 4)
+            if 0 <= gamma <= 2 and (abs(ratios[usable] - gamma) < 1e-6).sum() > max(0.9 * usable.sum(), 3)
+            else None
+        )
     depth = world.steps_to(world.goal, as_mask(world, policy))
     for state in np.flatnonzero((depth == 2) & world.reachable).tolist():
         gamma = float(ratios[state, policy[state]])

@@ -47,7 +47,8 @@ class Session:
 
     @property
     def playing(self) -> Playing:
-        if self._playing is None or self._playing.setup.world is not self.setup.world:
+        played = self._playing and (self._playing.setup.world, self._playing.setup.settings.max_steps)
+        if self._playing is None or played != (self.setup.world, self.setup.settings.max_steps):
             self._playing = Playing(self.setup)
         return self._playing
 
@@ -99,7 +100,7 @@ class Session:
         return "; ".join([f"Learning on from {printable(name)}", *notices])
 
     def watch(self, name: str, world: str | None = None) -> "Watching":
-        """Open a table in Watch. One with no description is tried in the world at hand if no built-in one fits."""
+        """Open a table in Watch."""
         from cliff_tui.app.modes.watching import Watching
         from cliff_tui.tables.opening import Opener
 
@@ -112,7 +113,7 @@ class Session:
 
     def watch_agent(self, agent: Agent, name: str) -> "Watching":
         from cliff_tui.app.modes.watching import Watching
-        from cliff_tui.tables.opening import table_of
+        from cliff_tui.tables.table import table_of
 
         self.watching, self.follower = Watching(table_of(agent, name)), None
         return self.watching
@@ -127,15 +128,16 @@ class Session:
         """The race, begun with `setups` or else Q-learning against SARSA, and kept in the world at hand."""
         from cliff_tui.app.modes.racing import Racing
 
-        if self.racing is None:
-            pair = [self.setup.changed({"algo": algo}) for algo in ("q-learning", "sarsa")]
-            self.racing = Racing(setups or pair, table)
-        elif self._raced is not self.training:
-            algos = [setup.settings.algo for setup in self.racing.setups]
-            self.racing = Racing([self.setup.changed({"algo": algo}) for algo in algos])
-        elif self._raced_world is not self.setup.world:
-            world, settings = self.setup
+        racing, (world, settings) = self.racing, self.setup
+        algos = [setup.settings.algo for setup in racing.setups] if racing else ["q-learning", "sarsa"]
+        if racing and self._raced is self.training and self._raced_world is not world:
             rules = {name: settings[name] for name in names_in("world")}
-            self.racing.change([Setup(world, setup.settings.changed(rules)) for setup in self.racing.setups])
+            try:
+                racing.change([Setup(world, setup.settings.changed(rules)) for setup in racing.setups])
+            except CliffError:  # the edit has no finite answer at some contestant's γ
+                racing = None
+        if racing is None or self._raced is not self.training:
+            racing = Racing(setups or [self.setup.changed({"algo": algo}) for algo in algos], table)
+        self.racing = racing
         self._raced, self._raced_world = self.training, self.setup.world
-        return self.racing
+        return racing

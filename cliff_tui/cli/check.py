@@ -12,8 +12,9 @@ from cliff_tui.cli.output import columns, plain, progress, show, show_json, tell
 from cliff_tui.errors import CliffError, about
 from cliff_tui.files.disk import check_writable, user_path, write_whole
 from cliff_tui.files.spreadsheet import csv_bytes
-from cliff_tui.tables.opening import Opener, Table
+from cliff_tui.tables.opening import Opener
 from cliff_tui.tables.recognise import Hints
+from cliff_tui.tables.table import Table
 from cliff_tui.words import counted, number, percent, printable, to_ascii
 
 BROKEN, UNREADABLE = 1, 2

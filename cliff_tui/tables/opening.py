@@ -1,94 +1,36 @@
 """From a name that the user gave to tables that are ready to watch, check or learn from."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from cliff_tui.analysis.findings import Report, examine
 from cliff_tui.errors import CliffError, about
 from cliff_tui.files.cells import Numbers
 from cliff_tui.files.disk import read_bytes
-from cliff_tui.learning.agent import Agent
-from cliff_tui.learning.settings import SPECS, names_in
+from cliff_tui.learning.settings import names_in
 from cliff_tui.learning.setup import Setup, set_up
 from cliff_tui.tables.layout import Layout, axes_fitting
 from cliff_tui.tables.recognise import SURE, Candidate, Hints, rank
 from cliff_tui.tables.sources import arrays_in, bundled_tables, locate
 from cliff_tui.tables.store import Description, read_description
-from cliff_tui.words import listed, number, printable
+from cliff_tui.tables.table import Reading, Table
+from cliff_tui.words import listed
 from cliff_tui.worlds.catalogue import builtin_names, builtin_plan, load_plan
 from cliff_tui.worlds.plans import Grid, Plan
-from cliff_tui.worlds.world import Floats, Ints
+from cliff_tui.worlds.world import Floats
 from cliff_tui.worlds.worldfile import format_world
 
 _GYMNASIUM_SLIPS = (0.0, 2 / 3)
 _FOREIGN = 0.1  # if the best readings together are less likely than this
 
 
-@dataclass(frozen=True, eq=False)
-class Reading:
-    setup: Setup
-    layout: Layout
-    chance: float
-    q: Floats  # (states, our actions), with whatever the file holds in terminal cells
-    policy: Ints
-
-    def __str__(self) -> str:
-        return f"{self.world_name}, {self.layout}"
-
-    @property
-    def world_name(self) -> str:
-        world, slip = self.setup.world, self.setup.settings.slip
-        ice = f" with slip {number(slip)}" if slip else " without slip" if world.plan.settings.get("slip") else ""
-        return world.plan.name + ice
-
-    @property
-    def brief(self) -> str:
-        """Enough to tell it from the other candidates."""
-        layout, slip = self.layout, self.setup.settings.slip
-        parts = [layout.order or self.world_name, "slip" * bool(slip), "flipped" * (layout.row_zero == "bottom")]
-        return ", ".join(filter(None, parts))
-
-    @property
-    def flags(self) -> str:
-        """What to type to settle on this reading."""
-        layout = self.layout
-        if layout.order is None:
-            return f"--world {self.setup.settings.world}"
-        slip = "2/3" if self.setup.settings.slip == 2 / 3 else number(self.setup.settings.slip, 6)
-        return f"--order {layout.order} --slip {slip} --row-zero {layout.row_zero} --axes {layout.axes}"
-
-
-@dataclass(frozen=True)
-class Table:
-    source: str  # the name that opens it again, if it came from a file
-    readings: tuple[Reading, ...]  # the likeliest first
-    known: frozenset[str] = frozenset()  # the settings that its description or a flag gave
-    notices: tuple[str, ...] = ()
-    is_described: bool = False
-    label: str = ""
-
-    @property
-    def name(self) -> str:
-        return self.label or printable(self.source)
-
-    @property
-    def sure(self) -> bool:
-        return self.readings[0].chance >= SURE
-
-    def report(self, choice: int = 0) -> Report:
-        reading = self.readings[choice]
-        return examine(reading.setup, reading.q, reading.policy, self.known, has_values=not reading.layout.is_policy)
-
-
 class Opener:
     """Opens tables under one set of flags, building each world only once."""
 
     def __init__(self, flags: Mapping[str, Any], hints: Hints | None = None, also: Plan | None = None) -> None:
-        """`also` is a world to try before the built-in ones, unless the flags name one."""
+        """`also` is a world to try in place of built-in ones of its shape, unless the flags name one."""
         self._flags = dict(flags)
         self._hints = hints or Hints(flags.get("order"))
         self._plan = load_plan(flags["world"]) if "world" in flags else None
@@ -150,13 +92,13 @@ class Opener:
                 known |= set(description.settings)
             else:
                 notices += (f"it was saved in another world, {description.plan.name}",)
-        candidates = rank(array, setups, hints._replace(order=None), numbers.heading)
-        if hints.order and candidates:
+        if self._hints.order:
             # A wrong order must not drag in the wrong world to suit it.
-            own = candidates[0]
-            if own.chance >= SURE and own.layout.order not in (None, hints.order) and self._hints.order:
-                notices += (f"its values suit the order {own.layout.order} far better",)
-            candidates = rank(array, [own.setup] if own.chance >= SURE else setups, hints)
+            for own in rank(array, setups, hints._replace(order=None), numbers.heading)[:1]:
+                setups = [own.setup] if own.chance >= SURE else setups
+                if own.chance >= SURE and own.layout.order not in (None, hints.order):
+                    notices += (f"its values suit the order {own.layout.order} far better",)
+        candidates = rank(array, setups, hints, numbers.heading)
         if not candidates:
             raise _misfit(array, setups, hints, is_world_given=self._plan is not None)
         readings = tuple(_reading(candidate, array) for candidate in candidates)
@@ -196,12 +138,6 @@ class Opener:
 
     def _fits(self, shape: tuple[int, ...]) -> bool:
         return any(axes_fitting(setup.world, shape) for setup in self._setups)
-
-
-def table_of(agent: Agent, label: str) -> Table:
-    setup = agent.setup.changed({"epsilon": agent.epsilon})
-    reading = Reading(setup, Layout.for_saving(setup.world), 1.0, agent.q.copy(), agent.q.argmax(axis=1))
-    return Table("", (reading,), frozenset(SPECS), label=label)
 
 
 def _reading(candidate: Candidate, array: Floats) -> Reading:

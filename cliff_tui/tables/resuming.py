@@ -10,8 +10,9 @@ from cliff_tui.errors import CliffError
 from cliff_tui.learning.loop import LARGEST_VALUE
 from cliff_tui.learning.settings import names_in
 from cliff_tui.learning.setup import Setup
-from cliff_tui.tables.opening import Opener, Reading, Table
+from cliff_tui.tables.opening import Opener
 from cliff_tui.tables.recognise import SURE, Hints
+from cliff_tui.tables.table import Reading, Table
 from cliff_tui.words import listed
 from cliff_tui.worlds.world import Floats
 

@@ -56,6 +56,17 @@ async def test_unsaved_edits_are_not_dropped_without_asking():
         assert app.app.return_code == 0
 
 
+async def test_an_edit_that_a_contestant_cannot_take_restarts_the_race(write):
+    world = write("gift.toml", 'map = "S..G"\n[tiles.M]\nreward = 5')
+
+    def enter(session):
+        session.race([session.setup.changed({"gamma": gamma}) for gamma in (0.5, 1)])
+
+    async with started("race", world=world, prepare=enter) as app:
+        await app.press("n e right 6 e")
+        assert [setup.settings.gamma for setup in app.session.racing.setups] == [0.95, 0.95]
+
+
 async def test_a_worlds_own_tile_is_painted_and_play_and_race_follow(write):
     world = write("mud.toml", 'map = "S.MG"\n[tiles.M]\nname = "mud"\nreward = -5')
     async with started("race", world=world) as app:

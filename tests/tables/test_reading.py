@@ -13,7 +13,8 @@ from cliff_tui.errors import CliffError
 from cliff_tui.learning.setup import set_up
 from cliff_tui.tables.evidence import ORDERS
 from cliff_tui.tables.layout import GRID_AXES
-from cliff_tui.tables.opening import Opener, Table
+from cliff_tui.tables.opening import Opener
+from cliff_tui.tables.table import Table
 from tests.student import learn, saved_as
 
 OPENER = Opener({})

@@ -2,9 +2,10 @@
 
 from cliff_tui.app.background import Background
 from cliff_tui.errors import CliffError
-from cliff_tui.tables.opening import Opener, Table
+from cliff_tui.tables.opening import Opener
 from cliff_tui.tables.sources import locate
 from cliff_tui.tables.store import description_path
+from cliff_tui.tables.table import Table
 
 
 class Follower:

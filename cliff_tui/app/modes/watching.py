@@ -19,9 +19,9 @@ from cliff_tui.app.modes.pace import Pace
 from cliff_tui.app.modes.walk import Walk
 from cliff_tui.app.scene import Scene, View
 from cliff_tui.errors import CliffError
-from cliff_tui.tables.opening import Reading, Table
 from cliff_tui.tables.resuming import learnable
 from cliff_tui.tables.store import save_table
+from cliff_tui.tables.table import Reading, Table
 
 _REST = 6  # beats between one walk and the next, when they follow by themselves
 
@@ -150,14 +150,12 @@ class Watching:
 def _examine(table: Table, choice: int) -> Examined:
     reading, report = table.readings[choice], table.report(choice)
     settings = reading.setup.settings
-    fall = report.fall or settings.fall
-    setup = reading.setup.changed(
-        {"gamma": settings.gamma if report.gamma is None else min(report.gamma, 1), "fall": fall}
-    )
+    trained = {"gamma": settings.gamma if report.gamma is None else min(report.gamma, 1)}
     is_soft = "algo" in table.known and settings.algorithm.on_policy
     try:
+        setup = reading.setup.changed(trained | {"fall": report.fall or settings.fall})
         exact = target(setup, settings.epsilon) if is_soft else solve(setup.world, setup.settings.gamma)
     except CliffError:
         exact = None
-    name = "ε-greedy" if is_soft else "Q*" if report.gamma is not None else f"Q* {setup.settings.shown('gamma')}"
+    name = "ε-greedy" if is_soft else "Q*" if report.gamma is not None else f"Q* {settings.shown('gamma')}"
     return Examined(reading, report, report.rows(), exact, name)
