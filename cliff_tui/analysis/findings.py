@@ -59,6 +59,9 @@ def examine(setup: Setup, q: Floats, policy: Ints, known: Collection[str] = (), 
         stays_rightly = best is None and bool(right[route.path[:-1], policy[list(route.path[:-1])]].all())
         fails = not stays_rightly and _fails(route, best)
         cause = find_cause(Case(world, q, policy, gamma, fails)) if has_values else None
+    discouraged = _discouraged(setup, gamma, known) if fails else None
+    if discouraged and (cause is None or cause.code == "stopped-early"):
+        cause = discouraged
     findings = [cause] if cause else []
     if not (cause and cause.code == "untrained"):
         findings += _about_route(route, best, fails, is_explained=cause is not None)
@@ -74,6 +77,22 @@ def _right_moves(setup: Setup, gamma: float) -> Bools:
         return solve(setup.world, gamma).best | solve(setup.world, gamma, _USUAL_EPSILON).best
     except CliffError:
         return setup.world.allowed
+
+
+def _discouraged(setup: Setup, gamma: float | None, known: Collection[str]) -> Finding | None:
+    """Says so if the very values that this learner heads for would not take it to the goal."""
+    world, settings = setup
+    if gamma is None or gamma >= 1:
+        return None
+    is_soft = "algo" in known and settings.algorithm.on_policy
+    aim = solve(world, gamma, settings.epsilon if is_soft else 0.0)
+    if not _fails(greedy_route(world, aim.policy, settings.max_steps), best_route(world, settings.max_steps)):
+        return None
+    return Finding(
+        "gamma-too-low",
+        f"At γ {number(gamma, 4)} the goal is not worth the risk: even the exact values{' for SARSA' * is_soft} "
+        "do not lead there. The learner may be sound; raise γ.",
+    )
 
 
 def _fails(route: Route, best: Route | None) -> bool:

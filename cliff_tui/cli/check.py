@@ -115,10 +115,11 @@ def _as_json(result: Checked | Refused) -> dict[str, Any]:
 
 def _as_row(item: dict[str, Any]) -> dict[str, object]:
     findings = item.get("findings", [])
+    route = {name: item.get("greedy", {}).get(name) for name in _ROUTE_COLUMNS}
     return {
         **{name: item.get(name) for name in _CSV_COLUMNS},
         "path": printable(item["path"]),
-        **{name: item.get("greedy", {}).get(name) for name in _ROUTE_COLUMNS},
+        **{name: round(value, 6) if isinstance(value, float) else value for name, value in route.items()},
         "faults": " ".join(finding["code"] for finding in findings if finding["fault"]),
         "remarks": " ".join(finding["code"] for finding in findings if not finding["fault"]),
         "notices": to_ascii("; ".join(item.get("notices", ()))),
@@ -131,7 +132,7 @@ def _summary(results: list[Checked | Refused]) -> Iterator[str]:
     rows = [("table", "world", "order", "γ", "faults", "greedy route")]
     for result in results:
         if isinstance(result, Refused):
-            rows.append((printable(result.path), "", "", "", "not read", str(result.error)))
+            rows.append((printable(result.path), "", "", "", "not read", str(result.error).partition(". ")[0]))
             continue
         table, report = result.table, result.report
         reading = table.readings[0]
@@ -142,7 +143,7 @@ def _summary(results: list[Checked | Refused]) -> Iterator[str]:
         rows.append((table.name, reading.world_name, order + " (unsure)" * (not table.sure), gamma, faults, route))
     yield from columns(rows)
     arrive = sum(result.report.route.outcome == "goal" for result in checked)
-    unread = f"; {len(results) - len(checked)} not read" if len(checked) < len(results) else ""
+    unread = f"; {len(results) - len(checked)} more could not be read" if len(checked) < len(results) else ""
     yield f"\nThe goal is reached by {arrive} of {counted(len(checked), 'table')}{unread}."
     yield "For the details, check one by its name as shown above."
 

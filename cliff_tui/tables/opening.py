@@ -88,8 +88,11 @@ class Opener:
             layout = description.layout
             hints = Hints(hints.order or layout.order, hints.axes or layout.axes, hints.row_zero or layout.row_zero)
             if self._plan is None or format_world(self._plan) == format_world(description.plan):
-                setups = [self._setup_described(description)]
-                known |= set(description.settings)
+                # A world that is named brings its own rules, so that a class's tables are all judged alike.
+                skipped = ("seed", "episodes", *(names_in("world") if self._plan else ()))
+                saved = {name: value for name, value in description.settings.items() if name not in skipped}
+                setups, known = [self._setup_described(description.plan, saved)], known | set(saved)
+                notices += _other_rules(description, setups[0]) if self._plan else ()
             else:
                 notices += (f"it was saved in another world, {description.plan.name}",)
         if self._hints.order:
@@ -107,19 +110,16 @@ class Opener:
             notices += ("its values hardly suit this world; if it is from another, give that with --world",)
         return Table(label, readings, frozenset(known), notices, description is not None)
 
-    def _setup_described(self, description: Description) -> Setup:
-        # A run that goes on from a table has a seed and a length of its own.
-        saved = {name: value for name, value in description.settings.items() if name not in ("seed", "episodes")}
-        rules = {name: saved.get(name) for name in names_in("world")}
-        key = f"{description.plan.name} {format_world(description.plan)} {rules}"
-        setup = set_up(self._flags, self._plan or description.plan, saved)
+    def _setup_described(self, plan: Plan, saved: dict[str, Any]) -> Setup:
+        key = f"{plan.name} {format_world(plan)} {[saved.get(name) for name in names_in('world')]}"
+        setup = set_up(self._flags, self._plan or plan, saved)
         return Setup(self._described.setdefault(key, setup).world, setup.settings)
 
     @cached_property
     def _setups(self) -> list[Setup]:
         """The worlds that a table without a description might be from."""
         setups, refusals = [], []
-        plans = [builtin_plan(name) for name in builtin_names()]
+        plans = built_in = [builtin_plan(name) for name in builtin_names()]
         if self._also and self._also not in plans:
             plans = [self._also, *(plan for plan in plans if plan.shape != self._also.shape)]
         for plan in [self._plan] if self._plan else plans:
@@ -130,7 +130,7 @@ class Opener:
                 continue
             setups.append(setup)
             # Gymnasium offers its worlds both ways.
-            if isinstance(plan, Grid) and plan.usual_order and "slip" not in self._flags:
+            if isinstance(plan, Grid) and plan.usual_order and plan in built_in and "slip" not in self._flags:
                 setups += [setup.changed({"slip": slip}) for slip in _GYMNASIUM_SLIPS if slip != setup.settings.slip]
         if not setups:
             raise refusals[0]
@@ -138,6 +138,12 @@ class Opener:
 
     def _fits(self, shape: tuple[int, ...]) -> bool:
         return any(axes_fitting(setup.world, shape) for setup in self._setups)
+
+
+def _other_rules(description: Description, setup: Setup) -> tuple[str, ...]:
+    trained = setup.settings.changed(description.settings)
+    others = [trained.shown(name) for name in names_in("world") if trained[name] != setup.settings[name]]
+    return (f"it was trained under other rules: {listed(others)}",) if others else ()
 
 
 def _reading(candidate: Candidate, array: Floats) -> Reading:

@@ -32,7 +32,7 @@ VALUE_WEIGHTS, POLICY_WEIGHTS = np.array([_WEIGHTS[kind] for kind in Evidence._f
 _ORDER_SHARES = {"UDLR": 11, "URDL": 8, "LDRU": 2, "UDRL": 2, "LRUD": 1, "ULRD": 1, "ULDR": 1, "RDLU": 1}
 _RARE_ORDER, _USUAL_ORDER, _BOTTOM_UP, _NEGATED, _OTHER_SLIP = 0.2, 14, 0.15, 0.1, 0.2
 _NAMED_ORDER = 1e6  # column headings are all but proof
-_NONE_OF_THESE = 2
+_NONE_OF_THESE, _ODD_POLICY = 2, 0.95
 SURE = 0.98
 
 
@@ -77,10 +77,18 @@ def rank(array: Floats, setups: Sequence[Setup], hints: Hints, heading: str = ""
     for place in np.argsort(-chances, kind="stable")[:5].tolist():
         setup, layout = options[place // len(ORDERS)]
         order = ORDERS[place % len(ORDERS)] if setup.world.is_grid else None
-        ranked.append(Candidate(setup, Layout(layout.axes, order, layout.row_zero), float(chances[place])))
+        # With no values to go on, a slippery world's policy can pass for a perfect one in some odd order.
+        is_odd = is_open and layout.is_policy and (layout.row_zero, order) not in _plain_readings(setup.world)
+        chance = float(chances[place]) * (_ODD_POLICY if is_odd else 1)
+        ranked.append(Candidate(setup, Layout(layout.axes, order, layout.row_zero), chance))
     return (
         ranked[:1] if ranked[0].chance >= SURE else [each for each in ranked if each.chance > 0.002 * ranked[0].chance]
     )
+
+
+def _plain_readings(world: World) -> list[tuple[str, str | None]]:
+    usual = world.plan.usual_order if isinstance(world.plan, Grid) else None
+    return [("top", order) for order in ("UDLR", "URDL", usual)]
 
 
 def ways(array: Floats, setups: Sequence[Setup], hints: Hints) -> Iterator[tuple[Setup, Layout, float]]:

@@ -3,6 +3,7 @@ from pathlib import Path
 import numpy as np
 
 from cliff_tui.analysis.route import greedy_route
+from cliff_tui.app.widgets.board import Board
 from cliff_tui.worlds.catalogue import load_plan
 from tests.app.driver import started
 
@@ -65,6 +66,17 @@ async def test_an_edit_that_a_contestant_cannot_take_restarts_the_race(write):
     async with started("race", world=world, prepare=enter) as app:
         await app.press("n e right 6 e")
         assert [setup.settings.gamma for setup in app.session.racing.setups] == [0.95, 0.95]
+
+
+async def test_a_drag_paints_every_cell_on_its_way_and_is_undone_whole():
+    async with started() as app:
+        await app.press("e")
+        await app.click_cell(0, 1)
+        app.app.screen.post_message(Board.Clicked(app.app.screen.query_one("#board"), 4, is_drag=True))
+        await app.settle()
+        assert app.agent.world.plan.rows[0] == ".####......."
+        await app.press("u")
+        assert not app.session.unsaved_edits
 
 
 async def test_a_worlds_own_tile_is_painted_and_play_and_race_follow(write):

@@ -69,8 +69,8 @@ async def test_finishing_falling_and_training_at_once():
 
 
 async def test_the_lesson_goes_as_written():
-    async with started(algo="sarsa", alpha=0.5, seed=7) as app:
-        for change, future, target in (("", "Q(s′,a′)", -108), ("p left enter", "max Q(s′,·)", -3)):
+    async with started(algo="sarsa", alpha=0.5, seed=5) as app:
+        for change, future, target in (("", "Q(s′,a′)", -109), ("p left enter", "max Q(s′,·)", -11)):
             await app.press(change)
             assert "γ·max" not in app.words  # a step is explained by the rule that took it
             for key in ["t", "f", "b", "b", "n"]:

@@ -142,6 +142,21 @@ def test_the_instructors_world_beats_the_one_a_table_was_saved_in(cli, write):
     assert cli("check q.npy --json --world easy.txt").json[0]["notices"] == []
 
 
+def test_the_instructors_rules_beat_those_a_table_was_trained_under(cli, write):
+    write("icy.toml", 'map = "S..G"\nslip = 0.2\nusual_order = "URDL"')
+    cli("train --world icy.toml --slip 0 --episodes 100 --out q.npy")
+    np.save("bare.npy", np.load("q.npy"))
+    described, bare = cli("check q.npy bare.npy --world icy.toml --json").json
+    assert (described["slip"], bare["slip"]) == (0.2, 0.2)
+    assert described["notices"] == ["it was trained under other rules: slip 0"]
+
+
+def test_an_exact_table_that_shuns_the_goal_is_put_down_to_gamma(cli, write):
+    write("ledge.txt", "#CCCC#\nS....G\n#CCCC#")
+    cli("solve --world ledge.txt --algo sarsa --epsilon 0.3 --out q.npy")
+    assert cli("check q.npy --json").json[0]["findings"][0]["code"] == "gamma-too-low"
+
+
 def test_version():
     assert subprocess.check_output([*PROGRAM, "--version"], text=True) == f"cliff-tui {__version__}\n"
 

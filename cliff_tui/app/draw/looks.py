@@ -131,7 +131,7 @@ class Painter:
         if state == scene.cursor:
             inside = (look.centre or " ")[: max(width - 2, 1)]
             paper = look.paper if state == scene.agent else palette.blend(look.paper, colours["series1"], 0.6)
-            look = look._replace(paper=paper, centre=f"[{inside}]"[:width], ink=None, bold=True)
+            look = look._replace(paper=paper, centre=f"[{inside}]" if width > 2 else "[]", ink=None, bold=True)
         return look
 
     def _with_agent(self, look: Look) -> Look:

@@ -44,7 +44,8 @@ def _key(pen: Pen, scene: Scene, rooms: Rooms) -> Line:
         ]
     line = [pen(marks.agent, "strong"), pen(f" in {rooms.labels[scene.agent or 0]}  ", "dim")]
     line += [pen(marks.arrival, "good"), pen(f" goal {rooms.labels[int(scene.world.goal.argmax())]}", "dim")]
-    route = " → ".join(rooms.labels[room] for room in scene.route[:8]) + " …" * (len(scene.route) > 8)
+    route, room = " → ".join(rooms.labels[each] for each in scene.route), pen.width - Segment.get_line_length(line) - 8
+    route = route if len(route) <= room else route[: max(room - 4, 0)].rpartition("→")[0] + "→ …"
     return [*line, pen("  route ", "dim"), pen(route, "route")] if route and scene.view is not View.TILES else line
 
 
@@ -56,9 +57,8 @@ def _matrices(pen: Pen, scene: Scene, rooms: Rooms, height: int) -> list[Line]:
             shown["D"] = abs(scene.q - scene.exact)
     elif scene.q is not None and scene.view is not View.TILES:
         shown["Q"] = np.where(np.isnan(rooms.rewards), np.nan, scene.q)
-    here = scene.agent or 0
-    lit = (here, scene.door) if scene.door is not None else scene.entry
-    row, column = lit or (here, here if scene.policy is None else max(int(scene.policy[here]), 0))
+    lit = (scene.agent or 0, scene.door) if scene.door is not None else scene.entry
+    row, column = lit or (scene.last[:2] if scene.last else _likeliest_entry(scene))
     rows = _around(row, len(rooms.labels), height - 1)
 
     reward_widths, label_width = _reward_widths(rooms), min(max(map(len, rooms.labels)), _LABEL)
@@ -79,6 +79,12 @@ def _matrices(pen: Pen, scene: Scene, rooms: Rooms, height: int) -> list[Line]:
     ]
     gutter = pen(" " * _GUTTER)
     return [[*left, gutter, *right] if right else left for left, right in zip_longest(blocks[0], *blocks[1:] or [[]])]
+
+
+def _likeliest_entry(scene: Scene) -> tuple[int, int]:
+    room = scene.agent or 0
+    door = -1 if scene.policy is None else int(scene.policy[room])
+    return room, door if door >= 0 else int(scene.world.allowed[room].argmax())
 
 
 def _around(focus: int, total: int, room: int) -> range:

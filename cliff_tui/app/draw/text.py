@@ -31,8 +31,10 @@ class Pen:
         """Labels on the left and values on the right. The row labelled `strong` stands out."""
         lines = []
         for label, value in rows:
-            gap = " " * max(self.width - cell_len(self.spelt(label + value)), 1)
             is_strong = label == strong
+            # The label gives way, since a number cut short would read as another.
+            label = self.spelt(label)[: max(self.width - cell_len(value) - 1, 0)]
+            gap = " " * max(self.width - cell_len(label + value), 0)
             lines.append([self(label + gap, "strong" if is_strong else "dim"), self(value, "strong" * is_strong)])
         return lines
 

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from cliff_tui.app.modes.training import Training
 from cliff_tui.errors import CliffError
 from cliff_tui.files.disk import write_whole
@@ -21,6 +23,7 @@ class Editing:
         self.problem: str | None = None
         self._drafts = [grid]
         self._saved = grid
+        self._stroke_began = 1  # where in the drafts the stroke in progress goes
 
     @property
     def draft(self) -> Grid:
@@ -40,15 +43,24 @@ class Editing:
         self.cursor = min(max(row + down, 0), rows - 1) * columns + min(max(column + across, 0), columns - 1)
 
     def paint(self, symbol: str) -> None:
-        self.brush = symbol
-        painted = self.draft.painted(self.cursor, symbol)
+        self.brush, self._stroke_began = symbol, len(self._drafts)
+        self.drag_to(self.cursor)
+
+    def drag_to(self, state: int) -> None:
+        """Paint every cell on the way, since a quick mouse skips some. The whole stroke is one edit to undo."""
+        columns, painted = self.draft.shape[1], self.draft
+        ends = np.array([divmod(self.cursor, columns), divmod(state, columns)])
+        for row, column in np.linspace(*ends, np.ptp(ends, axis=0).max() + 1).round().astype(int).tolist():
+            painted = painted.painted(row * columns + column, self.brush)
+        self.cursor = state
         if painted.rows != self.draft.rows:
-            self._drafts.append(painted)
+            self._drafts[self._stroke_began :] = [painted]
             self._apply()
 
     def undo(self) -> None:
         if self.can_undo:
             self._drafts.pop()
+            self._stroke_began = len(self._drafts)
             self._apply()
 
     def drop_unworkable(self) -> None:

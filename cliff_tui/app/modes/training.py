@@ -126,7 +126,7 @@ class Training:
         if self._replaced and not self.agent.steps:
             self._begin_run(self._replaced)
             self._replaced = None
-            return "This is the run from before you started again."
+            return "This is the run that you had before."
         if not self.timeline.back():
             raise CliffError("This is as far back as it goes." if self.agent.steps else "This is the first step.")
         return None if self.setup.settings == settings else "This is before you changed the parameters."

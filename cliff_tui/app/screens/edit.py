@@ -92,9 +92,14 @@ class EditScreen(LearningScreen):
                 self.editing.brush = symbols[min(place, len(symbols) - 1)]
 
     def on_board_clicked(self, event: Board.Clicked) -> None:
-        if event.board.id == "board":
-            self.editing.cursor = event.state
-            self.action_paint()
+        if event.board.id != "board":
+            return
+        with self.acting():
+            if event.is_drag:
+                self.editing.drag_to(event.state)
+            else:
+                self.editing.cursor = event.state
+                self.editing.paint(self.editing.brush)
 
     def action_arrow(self, arrow: int) -> None:
         with self.acting():

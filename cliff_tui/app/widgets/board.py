@@ -36,6 +36,8 @@ class Board(Canvas):
 
             self._window = None
             lines, self._rooms_at = draw_rooms(pen, scene, plan, self._with_key)
+            if not self._with_key and not self._rooms_at and scene.agent is not None:
+                status = " · ".join(filter(None, [f"in {scene.world.label(scene.agent)}", status]))
         self.show(lines[: pen.height], title, status)
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
