@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import numpy as np
@@ -161,13 +162,20 @@ async def test_a_slip_is_shown_as_a_slip():
         assert "●~" in app.text
 
 
-@pytest.mark.parametrize("text", [scattered_map(50, 50), corridor_matrix(64)], ids=["grid", "rooms"])
-async def test_a_large_world_scrolls_with_the_agent(write, text):
-    start = "40,49" if "S" in text else "60"
-    async with started(world=write("large.txt", text), start=start) as app:
-        await app.press("space")
-        await app.finish()
-        assert "●" in app.text.split("Last update")[0].rpartition("agent")[0] or "60 -" in app.words
+async def test_a_large_grid_scrolls_with_the_agent(write):
+    async with started(world=write("large.txt", scattered_map(50, 50)), start="40,49") as app:
+        assert app.text.count("●") == 2  # on the board, and in the legend
+        before = re.search(r"rows \d+-(\d+), columns \d+-49", app.words)
+        await app.press("down " * 6)
+        assert int(re.search(r"rows \d+-(\d+)", app.words)[1]) > int(before[1])
+        assert app.text.count("●") == 2
+
+
+async def test_the_matrices_of_many_rooms_scroll_to_the_agents_row(write):
+    async with started(world=write("large.txt", corridor_matrix(64)), start="60") as app:
+        rows = re.findall(r"^│ *(\d+) ", app.text, re.MULTILINE)
+        assert "60" in rows
+        assert "0" not in rows
 
 
 @pytest.mark.parametrize("world", builtin_names())

@@ -50,7 +50,7 @@ class Editing:
         """Paint every cell on the way, since a quick mouse skips some. The whole stroke is one edit to undo."""
         columns, painted = self.draft.shape[1], self.draft
         ends = np.array([divmod(self.cursor, columns), divmod(state, columns)])
-        for row, column in np.linspace(*ends, np.ptp(ends, axis=0).max() + 1).round().astype(int).tolist():
+        for row, column in np.linspace(ends[0], ends[1], np.ptp(ends, axis=0).max() + 1).round().astype(int).tolist():
             painted = painted.painted(row * columns + column, self.brush)
         self.cursor = state
         if painted.rows != self.draft.rows:
