@@ -10,7 +10,6 @@ from cliff_tui.learning.settings import SPECS, Settings, names_in, parse_setting
 from cliff_tui.tables.layout import AXES
 
 F = TypeVar("F", bound=Callable[..., Any])
-Decorator = Callable[[F], F]
 
 WORLD = ["world", "preset", *names_in("world"), "ascii"]
 LEARNER = [*WORLD, *names_in("learner")]
