@@ -110,7 +110,7 @@ def _is_first_value(values: Floats, sign: int) -> bool:
 def _diverging(case: Case) -> Finding | None:
     world = case.world
     rewards = abs(world.reward[world.reachable])
-    began = max(np.median(abs(case.blanks)), 0)
+    began = np.median(abs(case.blanks))
     ceiling = began + rewards.max() * (1e4 if world.richest_step > 0 else 20)
     floor = -began - 50 * rewards.max() - 20 * world.states * np.median(rewards)
     wild = case.entries & ((case.q > ceiling) | (case.q < floor))

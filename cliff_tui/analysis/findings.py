@@ -32,16 +32,21 @@ class Report:
     def faults(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.fault]
 
+    @property
+    def reach(self) -> str:
+        """From how many states it arrives: "30 of 37"."""
+        reachable = self.setup.world.reachable
+        return f"{(self.arrives & reachable).sum()} of {reachable.sum()}"
+
     def rows(self) -> list[tuple[str, str]]:
         world = self.setup.world
         untrained = any(finding.code == "untrained" for finding in self.findings)
         fall = {"restart": "a fall restarts", "end": "a fall ends it", None: "fall rule: cannot tell"}[self.fall]
         gamma = "γ: cannot tell" if self.gamma is None else f"γ {number(self.gamma, 4)}"
-        reach = f"{(self.arrives & world.reachable).sum()} of {world.reachable.sum()} {world.noun}s"
         return [
             ("greedy route", f"untrained; {self.route}" if untrained else str(self.route)),
             ("best possible", best_possible(self.setup)),
-            ("can arrive" if world.is_random else "arrives", f"from {reach}"),
+            ("can arrive" if world.is_random else "arrives", f"from {self.reach} {world.noun}s"),
             ("trained with", f"{gamma}; {fall}" if world.can_fall else gamma),
         ]
 

@@ -11,7 +11,7 @@ _AGREEMENT = 2e-4
 def infer_gamma(world: World, q: Floats, policy: Ints) -> float | None:
     """Each converged entry gives γ as (Q − r) / V(s′). Those next to the goal converge first, and others must agree."""
     values = np.where(world.terminal, 0.0, q.max(axis=1))
-    ahead = np.einsum("sak,sak->sa", world.chance, values[world.successor])
+    ahead = world.ahead(values)
     usable = world.reachable[:, None] & world.allowed & (ahead != 0) & ~world.fell.any(axis=2)
     ratios = np.where(usable, (q - world.expected_reward) / np.where(usable, ahead, 1.0), np.nan)
     if world.is_random:

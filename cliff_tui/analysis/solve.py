@@ -86,7 +86,7 @@ def par(world: World, max_steps: int) -> Floats | None:
 
 def backup(world: World, values: Floats, gamma: float) -> Floats:
     """Each move's expected reward, plus the discounted value of where it leads."""
-    q = world.expected_reward + gamma * np.einsum("sak,sak->sa", world.chance, values[world.successor])
+    q = world.expected_reward + gamma * world.ahead(values)
     return world.clean_table(q * world.active[:, None])
 
 

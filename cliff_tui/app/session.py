@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from cliff_tui.app.modes.watching import Watching
     from cliff_tui.tables.recognise import Hints
 
+USUAL_RACE = ("q-learning", "sarsa")
 TRAINING_AGENT = "\0training"  # stands for a table's name, which it can never be
 
 
@@ -128,12 +129,11 @@ class Session:
         """The race, begun with `setups` or else Q-learning against SARSA, and kept in the world at hand."""
         from cliff_tui.app.modes.racing import Racing
 
-        racing, (world, settings) = self.racing, self.setup
-        algos = [setup.settings.algo for setup in racing.setups] if racing else ["q-learning", "sarsa"]
+        racing, world = self.racing, self.setup.world
+        algos = [setup.settings.algo for setup in racing.setups] if racing else USUAL_RACE
         if racing and self._raced is self.training and self._raced_world is not world:
-            rules = {name: settings[name] for name in names_in("world")}
             try:
-                racing.change([Setup(world, setup.settings.changed(rules)) for setup in racing.setups])
+                racing.change(racing.under_rules_of(self.setup))
             except CliffError:  # the edit has no finite answer at some contestant's γ
                 racing = None
         if racing is None or self._raced is not self.training:

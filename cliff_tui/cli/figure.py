@@ -13,6 +13,7 @@ from cliff_tui.errors import CliffError
 from cliff_tui.learning.combinations import differences, name_of
 from cliff_tui.learning.experiment import Measure, Result
 from cliff_tui.learning.settings import SPECS, is_read_by
+from cliff_tui.learning.setup import shared_phrases
 from cliff_tui.words import counted
 from cliff_tui.worlds.world import Floats
 
@@ -45,7 +46,7 @@ def describe(results: list[Result], most_points: int, curves: bool) -> Figure:
     setup, by_steps = results[0].setup, all(result.setup.world.pays_alike for result in results)
     noun = "steps" if by_steps else "return"
     varied = differences([result.setup.settings for result in results])
-    same = [phrase for phrase in setup.rules() + setup.learner() if all(phrase in _phrases(each) for each in results)]
+    same = shared_phrases([result.setup for result in results])
     length = [] if "episodes" in varied else [counted(setup.settings.episodes, "episode")]
     title = " · ".join([*same, *length, counted(results[0].returns.runs, "run")])
     counts = {name: len({_value(each, name) for each in results}) for name in varied if name not in ("algo", "seed")}
@@ -96,10 +97,6 @@ def figure_bytes(figure: Figure, best: float | None, path: Path) -> bytes:
     stream = io.BytesIO()
     canvas.savefig(stream, format=path.suffix[1:].lower(), dpi=150)
     return stream.getvalue()
-
-
-def _phrases(result: Result) -> list[str]:
-    return result.setup.rules() + result.setup.learner()
 
 
 def _value(result: Result, name: str) -> float:

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from cliff_tui.app.session import Session
+from cliff_tui.app.session import USUAL_RACE, Session
 from cliff_tui.cli.output import is_ascii
 from cliff_tui.cli.starting import starting_point
 from cliff_tui.errors import CliffError
@@ -39,7 +39,7 @@ def launch_race(typed: dict[str, Any]) -> None:
 
     entrants = combinations(typed)
     if len(entrants) == 1 and "algo" not in typed:
-        entrants = [entrants[0] | {"algo": algo} for algo in ("q-learning", "sarsa")]
+        entrants = [entrants[0] | {"algo": algo} for algo in USUAL_RACE]
     if not FEWEST <= len(entrants) <= MOST:
         raise CliffError(
             f"a race takes {FEWEST} to {MOST} contestants, and these flags make {len(entrants)}. "

@@ -40,7 +40,7 @@ def train(flags: dict[str, Any], out: str | None, force: bool, as_json: bool) ->
         *([("saved", printable(out))] if out else []),
     ]
     show(
-        " · ".join(setup.rules() + setup.learner()),
+        " · ".join(setup.phrases()),
         "",
         *policy_map(world, policy, verdict.route),
         "",

@@ -1,7 +1,7 @@
 """Layers the settings, and builds the world that they describe."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from cliff_tui.errors import CliffError, about
@@ -47,6 +47,14 @@ class Setup(NamedTuple):
             if name in always
             or (settings[name] != usual[name] and name != "episodes" and is_read_by(name, settings.algorithm))
         ]
+
+    def phrases(self) -> list[str]:
+        return self.rules() + self.learner()
+
+
+def shared_phrases(setups: Sequence[Setup]) -> list[str]:
+    first, *others = (setup.phrases() for setup in setups)
+    return [phrase for phrase in first if all(phrase in other for other in others)]
 
 
 def set_up(flags: Mapping[str, Any], plan: Plan | None = None, saved: Mapping[str, Any] | None = None) -> Setup:

@@ -37,7 +37,7 @@ def weigh(world: World, columns: Floats, gamma: float, sign: int = 1) -> Evidenc
     touched = q.max(axis=1) > q.min(axis=1)
     rows = np.flatnonzero(world.reachable & touched)
     values = np.where(world.terminal, 0.0, q.max(axis=1))
-    ahead = np.einsum("sak,sak->sa", world.chance, values[world.successor])[rows]
+    ahead = world.ahead(values)[rows]
     reward = sign * world.expected_reward[rows]
     risk = _direction((world.chance * world.fell).sum(axis=2)[rows])
     shape = _direction(q[rows])

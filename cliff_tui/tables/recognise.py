@@ -107,13 +107,12 @@ def ways(array: Floats, setups: Sequence[Setup], hints: Hints) -> Iterator[tuple
                 if layout.is_policy and not _is_policy(world, array):
                     continue
                 # In a world one cell wide or high, different arrangements are the same reading.
-                numbered = np.arange(array.size).reshape(array.shape) % (
-                    world.width if layout.is_policy else array.size
-                )
-                arrangement = layout.columns(world, numbered.astype(float)).tobytes()
-                if min(world.plan.shape) == 1 and arrangement in seen:
-                    continue
-                seen.add(arrangement)
+                if min(world.plan.shape) == 1:
+                    numbered = np.arange(array.size, dtype=float) % (world.width if layout.is_policy else array.size)
+                    arrangement = layout.columns(world, numbered).tobytes()
+                    if arrangement in seen:
+                        continue
+                    seen.add(arrangement)
                 yield setup, layout, math.log(share * AXES[axes].share * (_BOTTOM_UP if row_zero == "bottom" else 1))
 
 

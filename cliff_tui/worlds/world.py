@@ -113,6 +113,10 @@ class World:
         possible = (actions & ~self.terminal[:, None])[:, :, None] & (self.chance > 0)
         return np.nonzero(possible)[0], self.successor[possible]
 
+    def ahead(self, values: Floats) -> Floats:
+        """By (state, action): the expected value of where the move leads."""
+        return np.einsum("sak,sak->sa", self.chance, values[self.successor])
+
     def clean_table(self, q: Floats | float) -> Floats:
         """A (states, actions) table with zeros where the agent never moves, and -inf for missing doors."""
         return np.where(self.allowed, np.where(self.terminal[:, None], 0.0, q), -np.inf)

@@ -53,6 +53,10 @@ class Pen:
     def wrap(self, text: str, width: int) -> list[str]:
         return textwrap.wrap(self.spelt(text), max(width, 1), break_on_hyphens=False) or [""]
 
+    def notice(self, text: str) -> list[Line]:
+        """A message that has the whole panel to itself."""
+        return [[]] * (self.height // 3) + self.centred(self.prose([(text, "strong")]))
+
     def centred(self, lines: list[Line]) -> list[Line]:
         return [[self(" " * max((self.width - Segment.get_line_length(line)) // 2, 0)), *line] for line in lines]
 

@@ -13,6 +13,7 @@ from cliff_tui.errors import CliffError
 from cliff_tui.learning.agent import NO_LIMIT, Agent
 from cliff_tui.learning.combinations import differences, name_of
 from cliff_tui.learning.pacing import Throttle
+from cliff_tui.learning.settings import names_in
 from cliff_tui.learning.setup import Setup
 from cliff_tui.learning.step import Move
 from cliff_tui.learning.timeline import TRAIL
@@ -123,6 +124,11 @@ class Racing:
         self.pace.stop()
         self.errand, self._errand_time = max(self._heat, self.episodes + episodes), 0.0
         self.tick(0.0)
+
+    def under_rules_of(self, ruling: Setup) -> list[Setup]:
+        """Each contestant's own learner, in that world and by its rules."""
+        rules = {name: ruling.settings[name] for name in names_in("world")}
+        return [Setup(ruling.world, setup.settings.changed(rules)) for setup in self.setups]
 
     def change(self, setups: Sequence[Setup]) -> None:
         """Each contestant goes on with its table."""

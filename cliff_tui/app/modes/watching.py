@@ -97,7 +97,7 @@ class Watching:
         self.start(self.reading.setup.world.origin)
 
     def replace_table(self, table: Table) -> None:
-        """A newer save of the same table. The reading stands until the evidence is sure of another."""
+        """A newer save of the same table. A reading that the user chose stands while it is still a candidate."""
         before = self.reading
         same = [str(each) == str(before) for each in table.readings]
         is_chosen = self.choice > 0 and any(same)

@@ -154,7 +154,7 @@ class ModeScreen(Screen[None], inherit_bindings=False):
             text = "This terminal is {}×{}. cliff-tui needs {}×{}: enlarge it, or press q.".format(
                 *self.app.size, *SMALLEST
             )
-            notice.show([[]] * (self.app.size.height // 3) + notice.pen.centred(notice.pen.prose([(text, "strong")])))
+            notice.show(notice.pen.notice(text))
 
     def _fit(self, width: int, height: int) -> None:
         self.set_class(width < SMALLEST[0] or height < SMALLEST[1], "small")

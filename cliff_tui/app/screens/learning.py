@@ -48,7 +48,7 @@ class LearningScreen(WorldScreen):
         return before != (training.agent.steps, training.lap and training.lap.steps) or self._is_waiting
 
     def phrases(self) -> list[str]:
-        return self.training.setup.rules() + self.training.setup.learner()
+        return self.training.setup.phrases()
 
     def scene(self) -> Scene:
         return replace(self.training.scene(self.view), door=self.door)

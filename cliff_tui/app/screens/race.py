@@ -20,8 +20,7 @@ from cliff_tui.app.widgets.board import Board
 from cliff_tui.app.widgets.canvas import Canvas
 from cliff_tui.chart import Series
 from cliff_tui.learning.algorithms import ALGORITHMS
-from cliff_tui.learning.settings import names_in
-from cliff_tui.learning.setup import Setup
+from cliff_tui.learning.setup import shared_phrases
 from cliff_tui.words import percent, rounded
 from cliff_tui.worlds.plans import Grid
 
@@ -59,6 +58,7 @@ class RaceScreen(WorldScreen):
         super().__init__()
         self.averaging = Averaging()
         self._shows_means = False
+        self._heights: tuple[int, int | None] | None = None
 
     @property
     def racing(self) -> Racing:
@@ -93,8 +93,7 @@ class RaceScreen(WorldScreen):
         return True
 
     def phrases(self) -> list[str]:
-        each = [setup.rules() + setup.learner() for setup in self.racing.setups]
-        return [phrase for phrase in each[0] if all(phrase in other for other in each)]
+        return shared_phrases(self.racing.setups)
 
     def draw_boards(self) -> None:
         racing, count, names = self.racing, len(self.racing.contestants), self.racing.names
@@ -117,8 +116,6 @@ class RaceScreen(WorldScreen):
         for contestant in racing.contestants:
             contestant.judge.review(contestant.agent)
         sentence_rows = 3 if self.size.width < 110 else 2
-        if panel.size.height != 1 + len(racing.contestants) + sentence_rows:
-            panel.styles.height = 3 + len(racing.contestants) + sentence_rows
         self._share_height(3 + len(racing.contestants) + sentence_rows)
         lines = self._numbers(panel.pen) + panel.pen.prose([(self._sentence(panel.pen, sentence_rows), "strong")])
         panel.show(lines, f"Episode {racing.episodes + 1:,}", racing.status)
@@ -129,7 +126,9 @@ class RaceScreen(WorldScreen):
         plan, chart = self.session.setup.world.plan, self.panel("chart")
         needed = 2 + (plan.shape[0] + any(plan.wind) if isinstance(plan, Grid) else 5)
         spare = self.query_one("#stage").size.height - standings - needed
-        chart.styles.height = None if self.has_class("tall") else min(max(spare, 5), 10)
+        heights = standings, None if self.has_class("tall") else min(max(spare, 5), 10)
+        if heights != self._heights:  # clearing a height lays the screen out again even if it was clear
+            self.panel("standings").styles.height, chart.styles.height = self._heights = heights
 
     def _numbers(self, pen: Pen) -> list[Line]:
         racing = self.racing
@@ -241,10 +240,7 @@ class RaceScreen(WorldScreen):
 
         def apply(values: dict[str, Any]) -> None:
             changed = chosen.changed(values)
-            rules = {name: value for name, value in values.items() if name in names_in("world")}
-            setups = [
-                Setup(changed.world, setup.settings.changed(rules)) if rules else setup for setup in racing.setups
-            ]
+            setups = racing.under_rules_of(changed)
             setups[racing.selected] = changed
             racing.change(setups)
 

@@ -113,9 +113,7 @@ class WatchScreen(ModeScreen):
         problem = follower.problem if follower else None
         if self.session.watching is None:
             text = f"{printable(follower.name)}: {problem or 'reading'}" if follower else "Press o to open a table."
-            board.show(
-                [[]] * (board.size.height // 3) + board.pen.centred(board.pen.prose([(text, "strong")])), "Watch"
-            )
+            board.show(board.pen.notice(text), "Watch")
             return
         watching = self.watching
         status = _ENDINGS.get(watching.walk.ending or "", str(watching.pace))
@@ -138,9 +136,8 @@ class WatchScreen(ModeScreen):
         rows = [("step", f"{walk.steps:,}"), ("reward total", rounded(walk.total)), ("ε exploring", "0")]
         if examined:
             report = examined.report
-            arrivals = f"{(report.arrives & world.reachable).sum()} of {world.reachable.sum()}"
             rows += [
-                ("arrives from", arrivals),
+                ("arrives from", report.reach),
                 ("γ", "cannot tell" if report.gamma is None else number(report.gamma, 4)),
             ]
             rows += [("fall rule", report.fall or "cannot tell")] * world.can_fall
