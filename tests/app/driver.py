@@ -32,8 +32,12 @@ class Driver:
 
     async def settle(self):
         """Until a screen that was opened or closed has been laid out and drawn."""
-        for _ in range(4):
+        quiet = 0
+        while quiet < 4 and self.app.is_running:
             await self.pilot.pause(0)
+            # Textual lays out on a timer of its own, and a new size asks for a new drawing.
+            is_pending = any(node._layout_required for node in self.app.screen.walk_children(with_self=True))
+            quiet = 0 if is_pending and self.app.return_code is None else quiet + 1
 
     async def type(self, text):
         """Into the field in focus, and then enter."""
