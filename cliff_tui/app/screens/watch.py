@@ -120,6 +120,7 @@ class WatchScreen(ModeScreen):
         board.draw(self.rippling(watching.scene(self.view)), self.view.value, status)
 
     def draw_panels(self) -> None:
+        self.set_class(self.session.watching is None, "empty")
         if self.session.watching is None:
             return
         self.watching.review()
