@@ -1,11 +1,34 @@
 """Runs the app without a terminal, on a clock that the test winds."""
 
 from contextlib import asynccontextmanager
+from typing import NamedTuple
+
+from textual.strip import Strip
 
 from cliff_tui.app.app import CliffApp
 from cliff_tui.app.screens.base import FRAME
 from cliff_tui.app.session import Session
 from cliff_tui.learning.setup import set_up
+
+
+class Patch(NamedTuple):
+    """A rectangle of the screen."""
+
+    strips: list[Strip]
+
+    @property
+    def lines(self):
+        return [strip.text for strip in self.strips]
+
+    @property
+    def words(self):
+        return " ".join(" ".join(self.lines).replace("▄", " ").split())
+
+    @property
+    def brightness(self):
+        """Of the background at its bottom left corner, from 0 to 255."""
+        red, green, blue = next(iter(self.strips[-1])).style.bgcolor.get_truecolor()
+        return 0.299 * red + 0.587 * green + 0.114 * blue
 
 
 class Driver:
@@ -56,17 +79,34 @@ class Driver:
         while self.app.screen.is_busy:
             await self.wait(FRAME)
 
+    def patch(self, x, y, width, height):
+        return Patch(
+            [strip.crop(x, x + width) for strip in self.app.screen._compositor.render_strips()[y : y + height]]
+        )
+
+    def panel(self, title):
+        """What is inside the border of the panel whose title begins so."""
+        panels = [each for each in self.app.screen.query(".panel") if each.region and each.border_title]
+        return self.patch(*next(each for each in panels if each.border_title.startswith(title)).content_region)
+
+    def cell(self, row, column):
+        return self.patch(*self._cell_region(row, column))
+
     async def click_cell(self, row, column):
-        board = self.app.screen.query_one("#board")
-        window = board._window
-        x = 1 + window.left + window.columns.index(column) * window.size.width
-        await self.pilot.click(board, (x, 1 + window.top + window.rows.index(row) * window.size.height))
+        await self.pilot.click(offset=self._cell_region(row, column)[:2])
         await self.settle()
+
+    def _cell_region(self, row, column):
+        board = self.app.screen.query_one(".board")
+        window, (left, top) = board._window, board.content_region.offset
+        x = left + window.left + window.columns.index(column) * window.size.width
+        y = top + window.top + window.rows.index(row) * window.size.height
+        return x, y, window.size.width, window.size.height
 
 
 @asynccontextmanager
-async def started(mode="train", size=(80, 24), prepare=lambda session: None, **flags):
-    session = Session(set_up({"seed": 1} | flags), ascii=flags.get("ascii", False))
+async def started(mode="train", size=(80, 24), prepare=lambda session: None, table=None, **flags):
+    session = Session(set_up({"seed": 1} | flags), table, ascii=flags.get("ascii", False))
     prepare(session)
     async with CliffApp(session, mode).run_test(size=size, notifications=True) as pilot:
         driver = Driver(pilot)

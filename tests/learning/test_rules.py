@@ -13,10 +13,11 @@ UP, DOWN, LEFT, RIGHT = range(4)
 START = 36
 
 
-def corridor(algo, **flags):
-    """Three cells and a goal, where going right is worth -3, -2 and -1 and the other moves -9."""
-    table = np.full((4, 4), -9.0)
-    table[:3, RIGHT] = -5, -4, -2
+def corridor(algo, table=None, **flags):
+    """Three cells and a goal. Unless a table is given, going right is worth -5, -4 and -2, and the other moves -9."""
+    if table is None:
+        table = np.full((4, 4), -9.0)
+        table[:3, RIGHT] = -5, -4, -2
     flags = {"algo": algo, "alpha": 0.5, "gamma": 0.5, "epsilon": 0, "seed": 1} | flags
     return Agent(set_up(flags, Grid("corridor", ("S..G",))), table)
 
@@ -57,6 +58,20 @@ def test_double_q_updates_one_table_with_the_other_and_shows_their_mean():
     assert outcomes == {(True, -4), (False, -3)}
 
 
+def test_double_q_selects_with_the_table_that_it_updates_and_evaluates_with_the_other():
+    # Both tables begin with (0,1) left at -3.5 and right at -4. Going right lifts that move to -3 in one table, which
+    # now prefers right. The other still prefers left, and holds -4 for right.
+    next_values = {}
+    for seed in range(20):
+        table = np.full((4, 4), -9.0)
+        table[1, [LEFT, RIGHT]], table[2] = (-3.5, -4), -2
+        agent = corridor("double-q", table, seed=seed, start="0,1")
+        first = agent.step(RIGHT)
+        arriving = agent.step(LEFT)
+        next_values[first.twin == arriving.twin] = arriving.updates[0].future
+    assert next_values == {True: -4, False: -3.5}
+
+
 def test_n_step_sarsa_waits_and_then_empties_its_window():
     agent = corridor("n-step-sarsa", n=2)
     assert not agent.step().updates
@@ -77,8 +92,14 @@ def test_sarsa_lambda_shares_the_error_by_trace():
 
 
 def test_a_trace_is_replaced_and_not_added_to():
-    agent = Agent(set_up({"algo": "sarsa-lambda", "ties": "first", "epsilon": 0, "start": "0,0", "seed": 1}))
-    assert all(strength <= 1 for _ in range(50) for _, strength in agent.step().traces)
+    # Up stays put and is the best move, so it is taken again and again. Its trace is 1 each time, never 1 + γλ.
+    table = np.full((4, 4), -9.0)
+    table[0, UP] = 0
+    agent, values = corridor("sarsa-lambda", table, **{"lambda": 1}), []
+    for _ in range(3):
+        agent.step()
+        values.append(agent.q[0, UP])
+    assert values == [-0.5, -0.875, -1.15625]  # δ is -1, -0.75 and -0.5625
 
 
 def test_dyna_q_repeats_what_it_has_seen():
