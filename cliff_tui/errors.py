@@ -3,8 +3,10 @@ from contextlib import contextmanager
 
 from cliff_tui.words import printable
 
+INTERRUPTED = 130  # the exit status after Ctrl-C
 
-class CliffError(Exception):
+
+class CliffError(ValueError):
     """Something the user can put right. The message is one line that names the cause, and is safe to show."""
 
     def __init__(self, message: str) -> None:
@@ -12,8 +14,8 @@ class CliffError(Exception):
 
 
 @contextmanager
-def about(subject: object) -> Iterator[None]:
-    """Name the file or setting that any error in the block is about, or with None just word the system's errors."""
+def errors_about(subject: object) -> Iterator[None]:
+    """Turn the system's errors in the block into CliffError, and begin each message with `subject` if there is one."""
     prefix = "" if subject is None else f"{subject}: "
     try:
         yield

@@ -4,21 +4,32 @@ import difflib
 import math
 import re
 from collections.abc import Iterable, Sequence
+from typing import Literal
+
+from rich.cells import cell_len, set_cell_size
 
 _ASCII = str.maketrans(
     {"α": "alpha", "γ": "gamma", "ε": "eps", "λ": "lambda", "δ": "delta", "×": "x", "·": "*", "′": "'", "±": "+/-"}
     | {"↑": "^", "↓": "v", "←": "<", "→": ">", "…": "...", "≥": ">=", "−": "-", "–": "-", "Σ": "sum "}
+    | {"↖": "7", "↗": "9", "↙": "1", "↘": "3", "○": "o"}  # the diagonals as on a numeric keypad
 )
 
 
 def to_ascii(text: str) -> str:
-    """The same text with the product's own symbols spelt out."""
+    """The same text with the product's own symbols written in ASCII."""
     return text.replace(" · ", " | ").translate(_ASCII)
 
 
 def printable(text: object) -> str:
     """Someone else's text, such as a file name, with nothing in it that a terminal would obey."""
     return "".join(char if char.isprintable() else char.encode("unicode_escape").decode() for char in str(text))
+
+
+def aligned(text: str, width: int, side: Literal["left", "right", "centre"] = "left") -> str:
+    """Padded or cut to `width` columns of a terminal, where a character such as 泥 takes two."""
+    spare = max(width - cell_len(text), 0)
+    before = {"left": 0, "centre": (spare + 1) // 2, "right": spare}[side]
+    return set_cell_size(" " * before + text, width)
 
 
 def number(value: float, places: int = 2) -> str:
@@ -29,8 +40,10 @@ def number(value: float, places: int = 2) -> str:
     return text.rstrip("0").rstrip(".") if places else text
 
 
-def rounded(value: float) -> str:
-    """A return, to about three figures."""
+def rounded(value: float | None) -> str:
+    """A return, to about three figures, or a dash if there is none yet."""
+    if value is None:
+        return "-"
     return number(value, 2 if abs(value) < 10 else 1 if abs(value) < 1000 else 0)
 
 
@@ -60,7 +73,7 @@ def listed(items: Sequence[str], joiner: str = "and", most: int = 100) -> str:
     return f"{', '.join(items[:-1])} {joiner} {items[-1]}" if len(items) > 1 else "".join(items)
 
 
-def unknown(kind: str, name: str, known: Iterable[str]) -> str:
+def unknown_name(kind: str, name: str, known: Iterable[str]) -> str:
     """Says that a name is not one of the known ones, and offers the nearest or else all of them."""
     names = list(known)
     near = difflib.get_close_matches(name, names, n=1)

@@ -10,7 +10,8 @@ from PIL import Image, ImageDraw, ImageFont
 
 from cliff_tui.app.app import CliffApp
 from cliff_tui.app.session import Session
-from cliff_tui.learning.setup import set_up
+from cliff_tui.settings.settings import Overrides
+from cliff_tui.settings.setup import set_up
 
 COLUMNS, ROWS = 120, 36
 WIDE, HIGH = 8, 16
@@ -22,7 +23,7 @@ BRAILLE_DOTS = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)]
 async def film() -> list:
     """The screens of an untouched app."""
     os.environ["COLORTERM"] = "truecolor"
-    app, screens = CliffApp(Session(set_up({"seed": 7}))), []
+    app, screens = CliffApp(Session(set_up(Overrides(seed=7)))), []
     async with app.run_test(size=(COLUMNS, ROWS)):
         for _ in range(int(LENGTH / FRAME)):
             await asyncio.sleep(FRAME)
@@ -40,7 +41,12 @@ def glyph(char: str, ink: tuple, paper: tuple, bold: bool) -> Image.Image:
         for x, y in (dot for bit, dot in enumerate(BRAILLE_DOTS) if ord(char) >> bit & 1):
             draw.rectangle((4 * x + 1, 4 * y + 1, 4 * x + 2, 4 * y + 2), ink)
     else:
-        draw.text((0, 0), char, ink, ImageFont.truetype(FONTS / f"DejaVuSansMono{'-Bold' * bold}.ttf", 13))
+        draw.text(
+            (0, 0),
+            char,
+            ink,
+            ImageFont.truetype(FONTS / ("DejaVuSansMono-Bold.ttf" if bold else "DejaVuSansMono.ttf"), 13),
+        )
     return image
 
 

@@ -6,8 +6,8 @@ import shlex
 
 import pytest
 
-from cliff_tui.cli import launch
-from cliff_tui.learning.settings import SPECS
+from cliff_tui.app import launch
+from cliff_tui.settings.settings import SPECS
 from tests.conftest import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -21,7 +21,7 @@ def text_of(page):
 
 @pytest.mark.parametrize("page", [page for page in PAGES if COMMAND.search(text_of(page))], ids=lambda page: page.name)
 def test_the_commands_in_the_manual_run(page, cli, write, monkeypatch):
-    monkeypatch.setattr(launch, "_run", lambda session, mode: None)  # the app's own tests take it from there
+    monkeypatch.setattr(launch, "run_app", lambda session, mode: None)  # the app's own tests take it from there
     for name, content in re.findall(r'```\w+ title="(.+?)"\n(.*?)```', text_of(page), re.DOTALL):
         write(name, content)
     for block in re.findall(r"```sh\n(.*?)```", text_of(page), re.DOTALL):

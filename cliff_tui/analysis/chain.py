@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from cliff_tui.worlds.world import Floats, World
+from cliff_tui.arrays import Floats
+from cliff_tui.worlds.world import World
 
 _DENSE_STATES = 200
 _NEGLIGIBLE = 1e-13
@@ -12,15 +13,15 @@ _NEGLIGIBLE = 1e-13
 _LONGEST_WALK = 500_000
 
 
-def transitions(world: World, flow: Floats) -> Any:
-    """The state-to-state matrix, given the chance of each (state, action, branch). Ending the episode leaves it."""
-    kept = (flow > 0) & world.active[:, None, None] & world.active[world.successor]
-    rows, columns, size = np.nonzero(kept)[0], world.successor[kept], world.states
+def transitions(world: World, probability: Floats) -> Any:
+    """The state-to-state matrix, given the probability of each (state, action, outcome). Endings are left out."""
+    kept = (probability > 0) & world.has_value[:, None, None] & world.has_value[world.next_state]
+    rows, columns, size = np.nonzero(kept)[0], world.next_state[kept], world.n_states
     if size <= _DENSE_STATES:
-        return np.bincount(rows * size + columns, flow[kept], size * size).reshape(size, size).astype(float)
+        return np.bincount(rows * size + columns, probability[kept], size * size).reshape(size, size).astype(float)
     from scipy.sparse import csc_array
 
-    return csc_array((flow[kept], (rows, columns)), shape=(size, size))
+    return csc_array((probability[kept], (rows, columns)), shape=(size, size))
 
 
 def discounted_values(matrix: Any, rewards: Floats, gamma: float) -> Floats:
@@ -40,13 +41,13 @@ def expected_visits(matrix: Any, start: Floats, steps: int) -> Floats:
     """How often each state is moved from within the first `steps` steps."""
     if isinstance(matrix, np.ndarray):
         return _by_squaring(matrix, start, steps)
-    visits, here, forward = np.zeros_like(start), start, matrix.T.tocsr()
+    visits, occupancy, forward = np.zeros_like(start), start, matrix.T.tocsr()
     for step in range(steps):
-        visits += here
-        here = forward @ here
+        visits += occupancy
+        occupancy = forward @ occupancy
         if step % 64 == 0:
-            here[here < 1e-200] = 0  # subnormal numbers are slow
-            if here.sum() < _NEGLIGIBLE:
+            occupancy[occupancy < 1e-200] = 0  # subnormal numbers are slow
+            if occupancy.sum() < _NEGLIGIBLE:
                 break
         if step == 20_000 and steps > _LONGEST_WALK:
             return _by_squaring(matrix.toarray(), start, steps)

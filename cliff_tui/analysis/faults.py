@@ -1,31 +1,19 @@
 """The usual bugs in a learner, each known by the trace that it leaves in the table."""
 
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from cliff_tui.analysis.findings import Diverging, Finding, SignFlipped, StoppedEarly, TerminalValues, Untrained
 from cliff_tui.analysis.inference import untried_moves
-from cliff_tui.analysis.route import meant_route
+from cliff_tui.analysis.route import route_without_slips
 from cliff_tui.analysis.solve import as_mask, solve
 from cliff_tui.analysis.verdict import is_untrained
-from cliff_tui.words import counted, number
-from cliff_tui.worlds.world import Bools, Floats, Ints, World
+from cliff_tui.arrays import Bools, Floats, Ints
+from cliff_tui.worlds.world import World
 
 
-@dataclass(frozen=True)
-class Finding:
-    code: str
-    message: str
-    states: tuple[int, ...] = ()
-    fault: bool = True  # otherwise a remark that sound tables earn too
-
-    def as_json(self, world: World) -> dict[str, Any]:
-        cells = [world.place(state) for state in self.states]
-        return {"code": self.code, "message": self.message, "fault": self.fault, "cells": cells}
-
-
-class Case(NamedTuple):
+class TableUnderTest(NamedTuple):
     world: World
     q: Floats
     policy: Ints
@@ -38,8 +26,8 @@ class Case(NamedTuple):
         return self.world.reachable[:, None] & self.world.allowed & (self.q > -np.inf)
 
     @property
-    def blanks(self) -> Floats:
-        """The values of cells where the agent never stands, which show how the table began."""
+    def unused_values(self) -> Floats:
+        """The values of cells where the agent never stands, which show how the table initial."""
         values = self.q[self.world.terminal]
         return values[values > -np.inf] if (values > -np.inf).any() else np.zeros(1)
 
@@ -48,31 +36,21 @@ def states_of(mask: Bools) -> tuple[int, ...]:
     return tuple(np.flatnonzero(mask if mask.ndim == 1 else mask.any(axis=1)).tolist())
 
 
-def find_cause(case: Case) -> Finding | None:
+def find_cause(table: TableUnderTest) -> Finding | None:
     """The first trace that fits. They come in this order because an earlier fault also leaves the later traces."""
-    if not case.entries.any():
-        return Finding("diverging", "Every value is -inf. " + _CHECK_UPDATE)
+    if not table.entries.any():
+        return Diverging(extreme=None)
     checks = (_untrained, _sign_flipped, _terminal_values, _diverging, _gamma_above_one, _wrong_target, _stopped_early)
-    return next(filter(None, (check(case) for check in checks)), None)
+    return next(filter(None, (check(table) for check in checks)), None)
 
 
-_CHECK_UPDATE = (
-    "Check that the update subtracts the old value, Q += α(r + γ·max Q′ - Q), and that α and γ are at most 1."
-)
-
-
-def _untrained(case: Case) -> Finding | None:
-    values, blanks = case.q[case.entries], case.blanks
-    if is_untrained(case.world, case.q):
-        trace = f"every entry is {number(values[0])}"
-    elif case.fails and len(np.unique(blanks)) > 15 and _alike(values, blanks):
-        trace = "its values are random numbers, like those of the cells where the agent never stands"
-    else:
+def _untrained(table: TableUnderTest) -> Finding | None:
+    world, values, unused = table.world, table.q[table.entries], table.unused_values
+    is_level = is_untrained(world, table.q)
+    if not is_level and not (table.fails and len(np.unique(unused)) > 15 and _alike(values, unused)):
         return None
-    advice = "Check that the update runs, and that the array you save is the one it writes to."
-    if not case.world.reward[~case.world.goal[case.world.successor] & case.world.reachable[:, None, None]].any():
-        advice += " Only the goal pays here, so it may never have got there."
-    return Finding("untrained", f"The table is untrained: {trace}. {advice}")
+    only_goal_pays = not world.reward[~world.goal[world.next_state] & world.reachable[:, None, None]].any()
+    return Untrained(value=values[0] if is_level else None, only_goal_pays=only_goal_pays)
 
 
 def _alike(values: Floats, others: Floats) -> bool:
@@ -81,24 +59,19 @@ def _alike(values: Floats, others: Floats) -> bool:
     return bool((abs(ours - theirs) < (theirs[3] - theirs[1]) * np.array([2, 0.6, 0.6, 0.6, 2])).all())
 
 
-def _sign_flipped(case: Case) -> Finding | None:
-    world, values = case.world, case.q[case.entries]
-    rewards = world.expected_reward[case.entries]
+def _sign_flipped(table: TableUnderTest) -> Finding | None:
+    world, values = table.world, table.q[table.entries]
+    rewards = world.expected_reward[table.entries]
     sign = 1 if (rewards >= 0).all() else -1 if (rewards <= 0).all() else 0
-    moved = values[values != case.blanks[0]]
+    moved = values[values != table.unused_values[0]]
     # A high first value has the wrong sign too, but learning lowers it, and soon takes the costliest move past 0.
-    if not (case.fails and sign and len(moved)) or (sign * moved > 0).any():
+    if not (table.fails and sign and len(moved)) or (sign * moved > 0).any():
         return None
-    is_past_first = (sign * (moved - np.median(case.blanks)) < 0).mean() > 0.9
+    is_past_first = (sign * (moved - np.median(table.unused_values)) < 0).mean() > 0.9
     if not is_past_first or _is_first_value(values, sign) or abs(values).max() > 1e4 * abs(rewards).max():
         return None
-    kinds = ("costs", "positive") if sign < 0 else ("pays", "negative")
-    return Finding(
-        "sign-flipped",
-        f"The reward's sign is flipped: this world only {kinds[0]}, yet the values are {kinds[1]}. "
-        "Look for a minus in front of the reward, or for a table of costs, which needs argmin.",
-        states_of(case.entries & (sign * case.q == (sign * values).min())),
-    )
+    states = states_of(table.entries & (sign * table.q == (sign * values).min()))
+    return SignFlipped(states=states, rewards_are_positive=sign > 0)
 
 
 def _is_first_value(values: Floats, sign: int) -> bool:
@@ -107,110 +80,88 @@ def _is_first_value(values: Floats, sign: int) -> bool:
     return bool(extreme == round(extreme) and abs(extreme) > 1 and (values == extreme).sum() > 3 and sign < 0)
 
 
-def _diverging(case: Case) -> Finding | None:
-    world = case.world
+def _diverging(table: TableUnderTest) -> Finding | None:
+    world = table.world
     rewards = abs(world.reward[world.reachable])
-    began = np.median(abs(case.blanks))
-    ceiling = began + rewards.max() * (1e4 if world.richest_step > 0 else 20)
-    floor = -began - 50 * rewards.max() - 20 * world.states * np.median(rewards)
-    wild = case.entries & ((case.q > ceiling) | (case.q < floor))
+    initial = np.median(abs(table.unused_values))
+    ceiling = initial + rewards.max() * (1e4 if world.max_step_reward > 0 else 20)
+    floor = -initial - 50 * rewards.max() - 20 * world.n_states * np.median(rewards)
+    wild = table.entries & ((table.q > ceiling) | (table.q < floor))
     if not wild.any():
         return None
-    extreme = case.q[wild][abs(case.q[wild]).argmax()]
-    trace = f"The values are diverging: they reach {extreme:.3g}, which these rewards cannot add up to."
-    return Finding("diverging", f"{trace} {_CHECK_UPDATE}", states_of(wild))
+    return Diverging(states=states_of(wild), extreme=table.q[wild][abs(table.q[wild]).argmax()])
 
 
-def _terminal_values(case: Case) -> Finding | None:
-    world, q = case.world, np.where(case.q > -np.inf, case.q, 0.0)
-    values = np.where(world.terminal, q.max(axis=1, where=world.allowed, initial=-np.inf), case.q.max(axis=1))
+def _terminal_values(table: TableUnderTest) -> Finding | None:
+    world, q = table.world, np.where(table.q > -np.inf, table.q, 0.0)
+    values = np.where(world.terminal, q.max(axis=1, where=world.allowed, initial=-np.inf), table.q.max(axis=1))
     if not q[world.goal].any():
         return None
-    outcomes = world.chance * values[world.successor]
-    ends = world.terminal[world.successor]
+    outcomes = world.probability * values[world.next_state]
+    ends = world.terminal[world.next_state]
     from_goal = (outcomes * ends).sum(axis=2)
-    arrivals = case.entries & (world.goal[world.successor] & (world.chance > 0)).any(axis=2) & (from_goal != 0)
-    arrivals &= ~untried_moves(world, case.q)
-    surplus = (q - world.expected_reward - (case.gamma or 1) * (outcomes * ~ends).sum(axis=2))[arrivals]
+    arrivals = table.entries & (world.goal[world.next_state] & (world.probability > 0)).any(axis=2) & (from_goal != 0)
+    arrivals &= ~untried_moves(world, table.q)
+    surplus = (q - world.expected_reward - (table.gamma or 1) * (outcomes * ~ends).sum(axis=2))[arrivals]
     shares = surplus / from_goal[arrivals]
-    share = (np.median(shares) if world.is_random else shares[abs(shares).argmin()]) if len(shares) else 0
+    share = (np.median(shares) if world.is_stochastic else shares[abs(shares).argmin()]) if len(shares) else 0
     # The share is γ if it leaks. Early in training, a high first value passes through that range on its way down.
-    leaks = (0.85 if case.fails else 0.45) < share < 1.01
+    leaks = (0.85 if table.fails else 0.45) < share < 1.01
     others = q[world.terminal & ~world.goal]
     was_written = others.size > 0 and np.ptp(others) == 0 and (q[world.goal] != others.flat[0]).any()
     if not leaks and not was_written:
         return None
     held = q[world.goal].flat[abs(q[world.goal]).argmax()]
-    return Finding(
-        "terminal-values",
-        f"The terminal {world.noun} holds {number(held)} where it should be worth 0"
-        f"{', and that has leaked into the moves that lead there' if leaks else ''}. "
-        "When the episode ends the target is r alone, and no update follows.",
-        states_of(world.goal),
-    )
+    return TerminalValues(states=states_of(world.goal), value=held, has_leaked=bool(leaks))
 
 
-def _gamma_above_one(case: Case) -> Finding | None:
-    if case.gamma is None or case.gamma <= 1:
-        return None
-    return Finding("gamma-above-1", f"The values were learnt with γ {number(case.gamma, 3)}. A discount is at most 1.")
+def _gamma_above_one(table: TableUnderTest) -> Finding | None:
+    return Finding(code="gamma-above-1") if table.gamma is not None and table.gamma > 1 else None
 
 
-def _wrong_target(case: Case) -> Finding | None:
+def _wrong_target(table: TableUnderTest) -> Finding | None:
     """The last move has long been learnt, yet the moves that lead to it have gained next to nothing from it."""
-    world, q = case.world, case.q
-    if not case.fails or world.is_random:
+    world, q = table.world, table.q
+    if not table.fails or world.is_stochastic:
         return None
-    after, values = world.successor[:, :, 0], q.max(axis=1)
-    arrives = case.entries & world.goal[after] & (world.expected_reward != 0)
+    next_state, values = world.next_state[:, :, 0], q.max(axis=1)
+    arrives = table.entries & world.goal[next_state] & (world.expected_reward != 0)
     is_last = (arrives & np.isclose(q, world.expected_reward, rtol=1e-6)).any(axis=1) & (values != 0)
-    leading = case.entries & is_last[after] & ~is_last[:, None] & ~untried_moves(world, q)
-    if not leading.any() or ((q - world.expected_reward) / values[after])[leading].max() > 0.2:
+    leading = table.entries & is_last[next_state] & ~is_last[:, None] & ~untried_moves(world, q)
+    if not leading.any() or ((q - world.expected_reward) / values[next_state])[leading].max() > 0.2:
         return None
-    return Finding(
-        "wrong-target",
-        "The last move has been learnt, but its value is not passed back to the moves before it. Check that the target "
-        "is r + γ·max Q[next_state], that γ is not 0, that state is advanced, and that the table holds floats.",
-        states_of(leading),
-    )
+    return Finding(code="wrong-target", states=states_of(leading))
 
 
-def _stopped_early(case: Case) -> Finding | None:
-    if not case.fails:
+def _stopped_early(table: TableUnderTest) -> Finding | None:
+    if not table.fails:
         return None
-    world, q = case.world, case.q
-    gamma = case.gamma or _gamma_near_goal(case)
+    world, q = table.world, table.q
+    gamma = table.gamma or _gamma_near_goal(table)
     untried = untried_moves(world, q).sum()
     if gamma is not None:
         solution = solve(world, min(gamma, 0.9999))
-        path = meant_route(world, solution.policy, world.origin).path
+        path = route_without_slips(world, solution.policy, world.origin).path
         outset = list(path[: max(len(path) // 3, 1)])
         values, exact = q.max(axis=1)[outset], solution.values[outset]
         # Exploring only ever makes a value worse than the optimal one, so a better one has not been corrected yet.
         is_behind = (values > exact + 0.005 * abs(exact)) | ((exact > 0) & (values < exact / 2))
         if is_behind.mean() <= 0.5:
             return None
-    still = f", with {counted(int(untried), 'move')} never tried" if untried else ""
-    is_whole = (q[case.entries] % 1 == 0).all()
-    suspect = "the table holds floats, for all its values are whole" if is_whole else "the update uses the right states"
-    return Finding(
-        "stopped-early",
-        f"Training seems to have stopped too early: the goal's worth has not reached the start{still}. "
-        f"Train for longer; if that does not help, check that {suspect}.",
-        (world.origin,),
-    )
+    is_whole = bool((q[table.entries] % 1 == 0).all())
+    return StoppedEarly(states=(world.origin,), n_untried=int(untried), has_only_whole_numbers=is_whole)
 
 
-def _gamma_near_goal(case: Case) -> float | None:
+def _gamma_near_goal(table: TableUnderTest) -> float | None:
     """A rough γ from the last two moves, or None if even the very last move has not been learnt."""
-    world, values = case.world, case.q.max(axis=1)
-    if world.is_random:
+    world, values = table.world, table.q.max(axis=1)
+    if world.is_stochastic:
         return 0.9
-    chosen = as_mask(world, case.policy)
+    chosen = as_mask(world, table.policy)
     depth, rewards = world.steps_to(world.goal, chosen), world.expected_reward[chosen]
-    after = world.successor[:, :, 0][chosen]
+    next_state = world.next_state[:, :, 0][chosen]
     settled = (depth == 1) & np.isclose(values, rewards, rtol=1e-3) & (values != 0)
-    before = np.flatnonzero((depth == 2) & settled[after])
+    before = np.flatnonzero((depth == 2) & settled[next_state])
     if not len(before):
         return None
-    return float(np.clip(((values - rewards)[before] / values[after[before]]).max(), 0.5, 0.95))
+    return float(np.clip(((values - rewards)[before] / values[next_state[before]]).max(), 0.5, 0.95))

@@ -1,9 +1,10 @@
-"""What a table's values give away about how it was trained. Each answer is None unless they settle it."""
+"""What a table's values show about how it was trained. Each answer is None unless they settle it."""
 
 import numpy as np
 
 from cliff_tui.analysis.solve import as_mask
-from cliff_tui.worlds.world import Bools, Floats, Ints, World
+from cliff_tui.arrays import Bools, Floats, Ints
+from cliff_tui.worlds.world import World
 
 _AGREEMENT = 2e-4
 
@@ -11,10 +12,10 @@ _AGREEMENT = 2e-4
 def infer_gamma(world: World, q: Floats, policy: Ints) -> float | None:
     """Each converged entry gives γ as (Q − r) / V(s′). Those next to the goal converge first, and others must agree."""
     values = np.where(world.terminal, 0.0, q.max(axis=1))
-    ahead = world.ahead(values)
-    usable = world.reachable[:, None] & world.allowed & (ahead != 0) & ~world.fell.any(axis=2)
-    ratios = np.where(usable, (q - world.expected_reward) / np.where(usable, ahead, 1.0), np.nan)
-    if world.is_random:
+    next_values = world.expected_next(values)
+    usable = world.reachable[:, None] & world.allowed & (next_values != 0) & ~world.fell.any(axis=2)
+    ratios = np.where(usable, (q - world.expected_reward) / np.where(usable, next_values, 1.0), np.nan)
+    if world.is_stochastic:
         # Sampled updates never settle here, so only an exact table can tell.
         gamma = float(np.median(ratios[usable])) if usable.any() else np.nan
         return (
@@ -25,10 +26,10 @@ def infer_gamma(world: World, q: Floats, policy: Ints) -> float | None:
     depth = world.steps_to(world.goal, as_mask(world, policy))
     for state in np.flatnonzero((depth == 2) & world.reachable).tolist():
         gamma = float(ratios[state, policy[state]])
-        witnesses = np.unique(ahead[abs(ratios - gamma) < _AGREEMENT].round(6))
+        agreeing = np.unique(next_values[abs(ratios - gamma) < _AGREEMENT].round(6))
         # Expected SARSA can give a steady ratio that is not γ, but hardly ever a round one.
         is_round = abs(gamma - round(gamma, 2)) < _AGREEMENT / 2 or abs(gamma - round(gamma, 3)) < 1e-6
-        if 0 < gamma <= 2 and len(witnesses) >= 3 and is_round:
+        if 0 < gamma <= 2 and len(agreeing) >= 3 and is_round:
             return round(gamma, 3)
     return None
 
@@ -37,7 +38,7 @@ def infer_fall(world: World, q: Floats) -> str | None:
     """A fall that ends the episode is worth just its reward; one that restarts is worth less, by γ·V(start)."""
     falls = world.fell[:, :, 0] & world.reachable[:, None] & np.isfinite(q)
     start = q[world.origin].max()
-    if world.is_random or not falls.any() or not start < 0:
+    if world.is_stochastic or not falls.any() or not start < 0:
         return None
     beyond = (q - world.expected_reward)[falls] / -start
     if beyond.min() < -0.05:
@@ -51,6 +52,6 @@ def untried_moves(world: World, q: Floats) -> Bools:
     entries = world.reachable[:, None] & world.allowed
     blank = q[world.terminal[:, None] & world.allowed]
     first = blank[0] if (blank == blank[0]).all() else 0.0
-    could_be_true = world.terminal[world.successor].all(axis=2) & (world.expected_reward == first)
+    could_be_true = world.terminal[world.next_state].all(axis=2) & (world.expected_reward == first)
     untried: Bools = entries & (q == first) & ~could_be_true
     return untried

@@ -3,14 +3,14 @@
 import heapq
 import math
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
 from cliff_tui.analysis.chain import expected_visits, transitions
 from cliff_tui.analysis.solve import as_mask
-from cliff_tui.words import counted, listed, number, percent
-from cliff_tui.worlds.world import UNREACHABLE, Bools, Ints, World
+from cliff_tui.arrays import Bools, Ints
+from cliff_tui.worlds.world import UNREACHABLE, World
 
 Outcome = Literal["goal", "fall", "loop"]
 
@@ -21,8 +21,8 @@ class Route:
     outcome: Outcome
     path: tuple[int, ...]  # a loop's path ends with the first state that it repeats
     steps: float | None = None
-    reward: float | None = None
-    success: float | None = None  # only where moves are random
+    total: float | None = None  # the undiscounted return
+    success: float | None = None  # the probability of arriving, only where moves are random
 
     @property
     def cycle(self) -> tuple[int, ...]:
@@ -33,41 +33,23 @@ class Route:
         """How many wrong moves along the route would fall."""
         return int(self.world.fell[list(self.path[:-1]), :, 0].sum())
 
-    def as_json(self) -> dict[str, Any]:
-        path = [self.world.place(state) for state in self.path]
-        chance = {} if self.success is None else {"success": self.success}
-        return {"outcome": self.outcome, "steps": self.steps, "return": self.reward, "path": path} | chance
-
-    def __str__(self) -> str:
-        world = self.world
-        if self.steps is None or self.reward is None:
-            cells = [world.label(state) for state in self.cycle]
-            if len(cells) > 1:
-                return f"loops {'between' if len(cells) == 2 else 'round'} {listed(cells, most=4)}"
-            return f"loops at {cells[0]}, pushing at a wall" if world.is_grid else f"never leaves {cells[0]}"
-        if self.success is not None:
-            return f"arrives {percent(self.success)} of the time, averaging {number(self.reward)}"
-        walk = f"{counted(self.steps, 'step')}, {number(self.reward)}"
-        return walk if self.outcome == "goal" else f"falls at {world.label(self.path[-1])} after {walk}"
-
 
 def greedy_route(world: World, policy: Ints, max_steps: int, origin: int | None = None) -> Route:
     origin = world.origin if origin is None else origin
-    if not world.is_random:
-        return meant_route(world, policy, origin)
-    flow = as_mask(world, policy)[:, :, None] * world.chance
-    visits = expected_visits(transitions(world, flow), np.eye(1, world.states, origin)[0], max_steps)
-    taken = visits[:, None, None] * flow
-    success = min(float(taken[world.goal[world.successor]].sum()), 1.0)
-    lost = float(taken[world.fell & world.terminal[world.successor]].sum())
+    if not world.is_stochastic:
+        return route_without_slips(world, policy, origin)
+    probability = as_mask(world, policy)[:, :, None] * world.probability
+    visits = expected_visits(transitions(world, probability), np.eye(1, world.n_states, origin)[0], max_steps)
+    taken = visits[:, None, None] * probability
+    success = min(float(taken[world.goal[world.next_state]].sum()), 1.0)
+    lost = float(taken[world.fell & world.terminal[world.next_state]].sum())
     endings: dict[Outcome, float] = {"goal": success, "fall": lost, "loop": 1 - success - lost}
-    path = _likeliest_arrival(world, policy, origin) or meant_route(world, policy, origin).path
-    reward = float((taken * world.reward).sum())
-    return Route(world, max(endings, key=endings.__getitem__), path, float(visits.sum()), reward, success)
+    path = _likeliest_arrival(world, policy, origin) or route_without_slips(world, policy, origin).path
+    total = float((taken * world.reward).sum())
+    return Route(world, max(endings, key=endings.__getitem__), path, float(visits.sum()), total, success)
 
 
-def meant_route(world: World, policy: Ints, origin: int) -> Route:
-    """The walk on which no move slips."""
+def route_without_slips(world: World, policy: Ints, origin: int) -> Route:
     path, seen, total = [origin], {origin}, 0.0
     while True:
         at = path[-1], policy[path[-1]], 0
@@ -84,18 +66,19 @@ def meant_route(world: World, policy: Ints, origin: int) -> Route:
 def arriving(world: World, policy: Ints) -> Bools:
     """The states from which the policy reaches the goal without a fall; where moves are random, from which it can."""
     chosen = as_mask(world, policy)
-    if not world.is_random:
+    if not world.is_stochastic:
         chosen &= ~world.fell[:, :, 0]
     return ~world.terminal & (world.steps_to(world.goal, chosen) < UNREACHABLE)
 
 
 def _likeliest_arrival(world: World, policy: Ints, origin: int) -> tuple[int, ...]:
-    states = np.arange(world.states)
-    successors, chances = world.successor[states, policy].tolist(), world.chance[states, policy].tolist()
+    """Dijkstra's search, where a move costs minus the logarithm of its probability."""
+    states = np.arange(world.n_states)
+    next_states, probabilities = world.next_state[states, policy].tolist(), world.probability[states, policy].tolist()
     came_from: dict[int, int] = {}
     frontier = [(0.0, origin, origin)]
     while frontier:
-        surprise, state, previous = heapq.heappop(frontier)
+        cost, state, previous = heapq.heappop(frontier)
         if state in came_from:
             continue
         came_from[state] = previous
@@ -105,7 +88,7 @@ def _likeliest_arrival(world: World, policy: Ints, origin: int) -> tuple[int, ..
                 path.append(came_from[path[-1]])
             return tuple(reversed(path))
         if not world.terminal[state]:
-            for after, chance in zip(successors[state], chances[state], strict=True):
-                if chance:
-                    heapq.heappush(frontier, (surprise - math.log(chance), after, state))
+            for next_state, probability in zip(next_states[state], probabilities[state], strict=True):
+                if probability:
+                    heapq.heappush(frontier, (cost - math.log(probability), next_state, state))
     return ()

@@ -6,10 +6,11 @@ from functools import lru_cache
 import numpy as np
 
 from cliff_tui.analysis.chain import discounted_values, transitions
+from cliff_tui.arrays import Bools, Floats, Ints
 from cliff_tui.errors import CliffError
-from cliff_tui.learning.setup import Setup
+from cliff_tui.settings.setup import Setup
 from cliff_tui.words import listed
-from cliff_tui.worlds.world import UNREACHABLE, Bools, Floats, Ints, World
+from cliff_tui.worlds.world import UNREACHABLE, World
 
 _TIE = 1e-11  # values this close, relative to their size, are equal
 _MOST_ROUNDS = 1000
@@ -27,58 +28,56 @@ class Solution:
 
     @property
     def values(self) -> Floats:
-        values: Floats = self.q.max(axis=1)
-        return values
+        return self.q.max(axis=1)
 
     @property
-    def best(self) -> Bools:
-        best: Bools = self.q == self.values[:, None]
-        return best
+    def is_best(self) -> Bools:
+        return self.q == self.values[:, None]
 
 
 @lru_cache(maxsize=32)
 def solve(world: World, gamma: float, epsilon: float = 0.0) -> Solution:
     """Q*, or with `epsilon` the values of the best ε-greedy policy."""
-    states, richest = np.arange(world.states), world.richest_step
-    policy = _nearest(world, world.allowed)
+    states, max_reward = np.arange(world.n_states), world.max_step_reward
+    policy = _towards_goal(world, world.allowed)
     for _ in range(_MOST_ROUNDS):
         q = _evaluate(world, policy, gamma, epsilon)
-        best = _best(world, q)
+        best = _is_best(world, q)
         if best[states, policy].all():
             break
-        if gamma < 1 or richest < 0:  # otherwise sweeps could settle on a cycle that costs nothing
-            # A few sweeps carry news further than one improvement does, and are far cheaper than a solve.
+        if gamma < 1 or max_reward < 0:  # otherwise sweeps could settle on a cycle that costs nothing
+            # A few sweeps spread values further than one improvement does, and are far cheaper than a solve.
             for _ in range(_LOOKAHEAD):
-                q = backup(world, _soft_values(world, q, epsilon), gamma)
-            best = _best(world, q)
+                q = backup(world, _state_values(world, q, epsilon), gamma)
+            best = _is_best(world, q)
         policy = np.where(best[states, policy], policy, q.argmax(axis=1))
-        if gamma == 1 and epsilon == 0 and richest > 0:
+        if gamma == 1 and epsilon == 0 and max_reward > 0:
             _check_ends(world, policy)
     if gamma == 1 and abs(q[world.allowed]).max() > _LONGEST_EPISODE * abs(world.reward).max():
         raise CliffError(_ENDLESS)
-    return Solution(world, np.where(best, q.max(axis=1, keepdims=True), q), _nearest(world, best))
+    return Solution(world, np.where(best, q.max(axis=1, keepdims=True), q), _towards_goal(world, best))
 
 
-def target(setup: Setup, epsilon: float) -> Solution:
+def learner_target(setup: Setup, epsilon: float) -> Solution:
     """The values that this learner is heading for while it explores at `epsilon`."""
     return solve(setup.world, setup.settings.gamma, epsilon if setup.settings.algorithm.on_policy else 0.0)
 
 
 def check_finite(setup: Setup) -> None:
     """Refuse a setup whose values would grow for ever."""
-    if setup.settings.gamma == 1 and setup.world.richest_step > 0:
+    if setup.settings.gamma == 1 and setup.world.max_step_reward > 0:
         solve(setup.world, 1.0)
 
 
 @lru_cache(maxsize=8)
-def par(world: World, max_steps: int) -> Floats | None:
+def best_returns(world: World, max_steps: int) -> Floats | None:
     """The best undiscounted return from each state, or None where a cycle pays without end."""
     try:
         values = solve(world, 1.0).values
     except CliffError:
         return None
     if max_steps <= _SHORT_EPISODE:
-        values = np.zeros(world.states)
+        values = np.zeros(world.n_states)
         for _ in range(max_steps):
             values = backup(world, values, 1.0).max(axis=1)
     return values
@@ -86,59 +85,55 @@ def par(world: World, max_steps: int) -> Floats | None:
 
 def backup(world: World, values: Floats, gamma: float) -> Floats:
     """Each move's expected reward, plus the discounted value of where it leads."""
-    q = world.expected_reward + gamma * world.ahead(values)
-    return world.clean_table(q * world.active[:, None])
+    q = world.expected_reward + gamma * world.expected_next(values)
+    return world.clean_table(q * world.has_value[:, None])
 
 
-def soften(world: World, greedy: Bools, epsilon: float) -> Floats:
-    """The chance of each action under an ε-greedy policy that shares ties evenly."""
+def epsilon_greedy(world: World, greedy: Bools, epsilon: float) -> Floats:
+    """The probability of each action under an ε-greedy policy that shares ties evenly."""
     exploring = world.allowed / world.allowed.sum(axis=1, keepdims=True)
-    chances: Floats = (1 - epsilon) * greedy / greedy.sum(axis=1, keepdims=True) + epsilon * exploring
-    return chances
+    return (1 - epsilon) * greedy / greedy.sum(axis=1, keepdims=True) + epsilon * exploring
 
 
 def as_mask(world: World, policy: Ints) -> Bools:
-    mask: Bools = policy[:, None] == np.arange(world.width)
-    return mask
+    return policy[:, None] == np.arange(world.n_actions)
 
 
-def _soft_values(world: World, q: Floats, epsilon: float) -> Floats:
+def _state_values(world: World, q: Floats, epsilon: float) -> Floats:
     values: Floats = q.max(axis=1)
     return (1 - epsilon) * values + epsilon * q.mean(axis=1, where=world.allowed) if epsilon else values
 
 
 def _evaluate(world: World, policy: Ints, gamma: float, epsilon: float) -> Floats:
-    chances = soften(world, as_mask(world, policy), epsilon)
-    rewards = (chances * world.expected_reward).sum(axis=1) * world.active
-    values = discounted_values(transitions(world, chances[:, :, None] * world.chance), rewards, gamma)
+    probabilities = epsilon_greedy(world, as_mask(world, policy), epsilon)
+    rewards = (probabilities * world.expected_reward).sum(axis=1) * world.has_value
+    values = discounted_values(transitions(world, probabilities[:, :, None] * world.probability), rewards, gamma)
     if not np.isfinite(values).all():
         raise CliffError(_ENDLESS)
     return backup(world, values, gamma)
 
 
-def _best(world: World, q: Floats) -> Bools:
-    top = q.max(axis=1, keepdims=True)
+def _is_best(world: World, q: Floats) -> Bools:
+    best = q.max(axis=1, keepdims=True)
     # Rounding error is relative to the terms of the sum, which may cancel.
-    size = np.maximum(abs(top), abs(world.expected_reward[np.arange(world.states), q.argmax(axis=1)])[:, None])
-    best: Bools = q >= top - _TIE * size
-    return best
+    size = np.maximum(abs(best), abs(world.expected_reward[np.arange(world.n_states), q.argmax(axis=1)])[:, None])
+    return q >= best - _TIE * size
 
 
-def _nearest(world: World, candidates: Bools) -> Ints:
+def _towards_goal(world: World, candidates: Bools) -> Ints:
     """Of each state's candidate moves, the one that makes for the goal, or failing that for any ending."""
     to_goal = world.steps_to(world.goal, candidates)
-    distance = np.where(to_goal < UNREACHABLE, to_goal, world.states + world.steps_to(world.terminal, candidates))
-    ahead = np.minimum(distance, 2 * world.states)[world.successor]
-    progresses = ((distance[world.successor] < distance[:, None, None]) & (world.chance > 0)).any(axis=2)
-    cost = (world.chance * ahead).sum(axis=2) + 4 * world.states * ~progresses
-    policy: Ints = np.where(candidates, cost, np.inf).argmin(axis=1)
-    return policy
+    distance = np.where(to_goal < UNREACHABLE, to_goal, world.n_states + world.steps_to(world.terminal, candidates))
+    next_distance = np.minimum(distance, 2 * world.n_states)[world.next_state]
+    progresses = ((distance[world.next_state] < distance[:, None, None]) & (world.probability > 0)).any(axis=2)
+    cost = (world.probability * next_distance).sum(axis=2) + 4 * world.n_states * ~progresses
+    return np.where(candidates, cost, np.inf).argmin(axis=1)
 
 
 def _check_ends(world: World, policy: Ints) -> None:
     """An improvement on a policy that ends can fail to end only by finding a cycle that pays."""
     chosen = as_mask(world, policy)
-    endless = world.active & (world.steps_to(world.terminal, chosen) == UNREACHABLE)
+    endless = world.has_value & (world.steps_to(world.terminal, chosen) == UNREACHABLE)
     if endless.any():
         paying = endless & (world.expected_reward[chosen] > 0)
         where = listed([world.label(state) for state in np.flatnonzero(paying).tolist()], most=3)

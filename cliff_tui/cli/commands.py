@@ -1,19 +1,24 @@
-"""The commands and their flags. Each imports its work only when it runs, so that none pays for another."""
+"""The commands. Each passes its flags to the Python API, and prints the result."""
 
+import os
+import sys
 from typing import Any
 
 import click
 
-from cliff_tui import __version__
+import cliff_tui
+from cliff_tui.api.keywords import CheckKeywords, CompareKeywords, TrainKeywords, WatchKeywords
 from cliff_tui.cli import options
-from cliff_tui.cli.options import LEARNER, WORLD, given, parsed
+from cliff_tui.cli.options import given
+from cliff_tui.cli.output import show
+from cliff_tui.errors import CliffError
 
-_WRITING = ("order", "flat")
+DOES_NOT_ARRIVE, BAD_INPUT = 1, 2
 
 
 @click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(__version__, message="cliff-tui %(version)s")
-@options.settings([*LEARNER, *_WRITING, "from"])
+@click.version_option(cliff_tui.__version__, message="cliff-tui %(version)s")
+@options.settings(TrainKeywords, "from")
 @click.pass_context
 def cli(context: click.Context, /, **flags: Any) -> None:
     """Watch an agent learn the cliff walk, with the exact answer beside it.
@@ -21,18 +26,18 @@ def cli(context: click.Context, /, **flags: Any) -> None:
     With no command, opens the app, already training.
     """
     if context.invoked_subcommand is None:
-        from cliff_tui.cli.launch import launch
+        from cliff_tui.api.watching import open_mode
 
-        launch("train", parsed(flags))
+        open_mode("train", **given(flags))
 
 
 @cli.command()
-@options.settings([*LEARNER, *_WRITING, "from"])
+@options.settings(TrainKeywords, "from")
 def play(**flags: Any) -> None:
     """Open the app with you as the agent."""
-    from cliff_tui.cli.launch import launch
+    from cliff_tui.api.watching import open_mode
 
-    launch("play", parsed(flags))
+    open_mode("play", **given(flags))
 
 
 @cli.command()
@@ -40,56 +45,48 @@ def play(**flags: Any) -> None:
 @click.option("--follow", is_flag=True, help="Redraw whenever the file is saved again.")
 @options.axes
 @options.row_zero
-@options.settings([*WORLD, "gamma", "seed", "order"])
-def watch(table: str | None, follow: bool, axes: str | None, row_zero: str | None, **flags: Any) -> None:
+@options.settings(WatchKeywords)
+def watch(**flags: Any) -> None:
     """Open the app on a table's greedy policy.
 
     TABLE is a path or a bundled table's name; without one, a picker opens.
     """
-    from cliff_tui.cli.launch import launch_watch
-
-    if follow and table is None:
-        raise click.UsageError("--follow needs the file to follow, as in: cliff-tui watch q.npy --follow")
-    launch_watch(parsed(flags), table, follow, axes, row_zero)
+    cliff_tui.watch(**given(flags))
 
 
 @cli.command()
-@options.settings([*LEARNER, *_WRITING, "from"], repeated=["algo"])
+@options.settings(TrainKeywords, "from", several_algos=True)
 def race(**flags: Any) -> None:
     """Open the app with two to four agents learning at once.
 
     Name them with --algo, or race one algorithm against itself with a list: --epsilon 0.1,0.3
     """
-    from cliff_tui.cli.launch import launch_race
+    from cliff_tui.api.watching import open_race
 
-    launch_race(given(flags))
+    open_race(**given(flags))
 
 
 @cli.command()
 @options.out
 @options.force
 @options.as_json
-@options.settings([*LEARNER, *_WRITING, "from"])
-def train(out: str | None, force: bool, as_json: bool, **flags: Any) -> None:
+@options.settings(TrainKeywords, "from")
+def train(as_json: bool, **flags: Any) -> None:
     """Train one agent without the app, and print its policy."""
-    from cliff_tui.cli.train import train
-
-    train(parsed(flags), out, force, as_json)
+    show(cliff_tui.train(progress=True, keep_returns=False, **given(flags)), as_json)
 
 
 @cli.command()
 @options.out
 @options.force
 @options.as_json
-@options.settings([*LEARNER, *_WRITING])
-def solve(out: str | None, force: bool, as_json: bool, **flags: Any) -> None:
+@options.settings(TrainKeywords)
+def solve(as_json: bool, **flags: Any) -> None:
     """Print the exact optimal values and policy.
 
     With an --algo of the SARSA family, prints what that learner heads for: the best policy that explores.
     """
-    from cliff_tui.cli.solve import solve
-
-    solve(parsed(flags), out, force, as_json)
+    show(cliff_tui.solve(**given(flags)), as_json)
 
 
 @cli.command()
@@ -99,14 +96,20 @@ def solve(out: str | None, force: bool, as_json: bool, **flags: Any) -> None:
 @options.force
 @options.axes
 @options.row_zero
-@options.settings([*WORLD, "gamma", "order"])
-def check(
-    paths: tuple[str, ...], as_json: bool, csv: str | None, force: bool, axes: str, row_zero: str, **flags: Any
-) -> int:
+@options.settings(CheckKeywords)
+def check(paths: tuple[str, ...], as_json: bool, **flags: Any) -> int:
     """Report on tables, or folders of them: how each is read, where it goes, and what is wrong with it."""
-    from cliff_tui.cli.check import check
-
-    return check(paths, parsed(flags), axes, row_zero, as_json, csv, force)
+    results = cliff_tui.check_all(paths, progress=True, **given(flags))
+    # A stray file in a folder is no reason to fail the folder; a file that was named is.
+    named = [each for each in results.unreadable if each.path in paths]
+    is_only_an_error = len(paths) == len(named) == 1
+    if as_json or not is_only_an_error:
+        show(results, as_json)
+    if is_only_an_error:
+        raise CliffError(f"{named[0].path}: {named[0].error}")
+    if named or not results:
+        return BAD_INPUT
+    return DOES_NOT_ARRIVE if any(result.route.outcome != "goal" for result in results) else 0
 
 
 @cli.command()
@@ -117,21 +120,12 @@ def check(
 @options.as_json
 @options.csv
 @options.force
-@options.settings([*LEARNER, "from"], repeated=["algo"])
-def compare(
-    runs: str,
-    jobs: str | None,
-    plot: str | None,
-    curves: bool,
-    as_json: bool,
-    csv: str | None,
-    force: bool,
-    **flags: Any,
-) -> None:
+@options.settings(CompareKeywords, "from", several_algos=True)
+def compare(as_json: bool, **flags: Any) -> None:
     """Average many runs for each algorithm and setting.
 
     Any numeric setting takes a comma list (--alpha 0.1,0.5,1), and every combination is run.
     """
-    from cliff_tui.cli.compare import compare
-
-    compare(given(flags), runs, jobs, plot, curves, as_json, csv, force)
+    results = cliff_tui.compare(progress=True, **given(flags))
+    is_coloured = not as_json and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    show(results.coloured() if is_coloured else results, as_json)

@@ -1,21 +1,18 @@
 """The entry point: turns every way of failing into one message and an exit status."""
 
-import gc
 import io
 import os
 import sys
 
-from cliff_tui.errors import CliffError
+from cliff_tui import process
+from cliff_tui.errors import INTERRUPTED, CliffError
 from cliff_tui.words import printable
-
-BAD_INPUT, INTERRUPTED = 2, 130
 
 
 def main() -> None:
     # The matrices are small, and idle BLAS threads cost start-up time and spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Start-up makes many objects and no garbage, so collecting that often only slows it.
-    gc.set_threshold(500_000)
+    process.take_over()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -23,12 +20,14 @@ def main() -> None:
         sys.exit(run(sys.argv[1:]))
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
+    finally:
+        process.collect_new_objects_only()
 
 
 def run(arguments: list[str]) -> int:
     import click
 
-    from cliff_tui.cli.commands import cli
+    from cliff_tui.cli.commands import BAD_INPUT, cli
     from cliff_tui.cli.output import tell
 
     try:

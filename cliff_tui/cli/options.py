@@ -1,65 +1,56 @@
 """Flags for the settings, made from their one description."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 import click
 
-from cliff_tui.learning.kinds import Choice, Switch
-from cliff_tui.learning.settings import SPECS, Settings, names_in, parse_settings
+from cliff_tui.api.keywords import setting_names
+from cliff_tui.settings.settings import DEFAULTS, SPECS
+from cliff_tui.settings.value_types import Choice, Switch
 from cliff_tui.tables.layout import AXES
 
-F = TypeVar("F", bound=Callable[..., Any])
-
-WORLD = ["world", "preset", *names_in("world"), "ascii"]
-LEARNER = [*WORLD, *names_in("learner")]
+Command = TypeVar("Command", bound=Callable[..., Any])
 
 
-def settings(names: Collection[str], repeated: Collection[str] = ()) -> Callable[[F], F]:
-    def decorate(command: F) -> F:
-        defaults = Settings().as_dict()
+def settings(keywords: type, *more: str, several_algos: bool = False) -> Callable[[Command], Command]:
+    """`--world`, and a flag for each keyword of the function that the command calls."""
+    names = {"world", *setting_names(keywords), *more}
+
+    def decorate(command: Command) -> Command:
         for name in reversed([name for name in SPECS if name in names]):
-            spec, flag = SPECS[name], f"--{name.replace('_', '-')}"
-            if isinstance(spec.kind, Switch):
-                option = click.option(flag, name, is_flag=True, default=None, help=spec.help)
-            else:
-                default = "" if name == "seed" or defaults[name] is None else f"  [default: {defaults[name]}]"
-                many = name in repeated
-                choices = (
-                    f" One of {', '.join(spec.kind.names)}."
-                    if isinstance(spec.kind, Choice) and spec.kind.metavar == "NAME"
-                    else ""
-                )
-                help = f"{spec.help}{choices}{' Give it again for each one.' * many}{default}"
-                option = click.option(flag, name, metavar=spec.kind.metavar, multiple=many, help=help)
-            command = option(command)
+            command = _option(name, is_repeated=several_algos and name == "algo")(command)
         return command
 
     return decorate
 
 
-def given(values: dict[str, Any]) -> dict[str, Any]:
-    """The flags that were typed, before or after the command's name, still as text."""
+def _option(name: str, is_repeated: bool) -> Callable[[Command], Command]:
+    value_type, help = SPECS[name].value_type, SPECS[name].help
+    flag, keyword = f"--{name.replace('_', '-')}", "from_" if name == "from" else name
+    if isinstance(value_type, Switch):
+        return click.option(flag, keyword, is_flag=True, default=None, help=help)
+    if isinstance(value_type, Choice) and value_type.metavar == "NAME":
+        help += f" One of {', '.join(value_type.names)}."
+    if is_repeated:
+        help += " Give it again for each one."
+    if name != "seed" and DEFAULTS[name] is not None:
+        help += f"  [default: {DEFAULTS[name]}]"
+    return click.option(flag, keyword, metavar=value_type.metavar, multiple=is_repeated, help=help)
+
+
+def given(flags: dict[str, Any]) -> dict[str, Any]:
+    """The flags that were typed, before or after the command's name. They stay text, for the API to check."""
     context = click.get_current_context()
     earlier = {name: value for name, value in (context.parent.params if context.parent else {}).items() if value}
     for name in earlier.keys() - context.params.keys():
-        raise click.UsageError(f"{context.info_name} takes no --{name.replace('_', '-')}.")
-    if "algo" in earlier and isinstance(context.params["algo"], tuple):
-        earlier["algo"] = (earlier["algo"],)
-    flags = earlier | {name: value for name, value in values.items() if value not in (None, ())}
-    context.meta["ascii"] = flags.get("ascii")
-    return flags
-
-
-def parsed(values: dict[str, Any]) -> dict[str, Any]:
-    return parse_settings(given(values))
+        raise click.UsageError(f"{context.info_name} takes no --{name.rstrip('_').replace('_', '-')}.")
+    return earlier | {name: value for name, value in flags.items() if value not in (None, ())}
 
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 force = click.option("--force", is_flag=True, help="Replace an existing file.")
 out = click.option("--out", metavar="FILE", help="Save the table as .npy.")
 csv = click.option("--csv", metavar="FILE", help="Also write the results as CSV.")
-axes = click.option(
-    "--axes", type=click.Choice(list(AXES)), metavar="AXES", help=f"What the array's axes are: {' | '.join(AXES)}"
-)
-row_zero = click.option("--row-zero", type=click.Choice(["top", "bottom"]), help="Where the table has row 0.")
+axes = click.option("--axes", metavar="AXES", help=f"What the array's axes are: {' | '.join(AXES)}")
+row_zero = click.option("--row-zero", metavar="[top|bottom]", help="Where the table has row 0.")

@@ -1,4 +1,4 @@
-"""What the text readers share: how one number is spelt, and what they return."""
+"""What the text readers share: how one number is written, and what they return."""
 
 import math
 import re

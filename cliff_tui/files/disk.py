@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from cliff_tui.errors import CliffError, about
+from cliff_tui.errors import CliffError, errors_about
 
 MAX_BYTES = 16 * 1024 * 1024
 LIMIT = "the limit is 16 MB"
@@ -40,7 +40,7 @@ def as_text(data: bytes) -> str:
 
 def check_writable(path: Path, replace: bool) -> None:
     """Refuse now what would otherwise fail after the work is done."""
-    with about(path):
+    with errors_about(path):
         if path.exists() and not path.is_file():
             raise CliffError("this is a folder; give a file name" if path.is_dir() else "this is not an ordinary file")
         if path.exists() and not replace:
@@ -55,18 +55,18 @@ def write_whole(*files: tuple[Path, bytes]) -> None:
     with ExitStack() as stack:
         drafts = [(path, stack.enter_context(_draft(path, data))) for path, data in files]
         for path, draft in drafts:
-            with about(path):
+            with errors_about(path):
                 draft.replace(path.resolve())
 
 
 @contextmanager
 def _draft(path: Path, data: bytes) -> Iterator[Path]:
-    with about(path):
+    with errors_about(path):
         target = path.resolve()
         replacing = target.exists()
     draft = target.with_name(f".cliff-tui-{os.urandom(6).hex()}.tmp")
     try:
-        with about(path):
+        with errors_about(path):
             with draft.open("xb") as file:
                 file.write(data)
                 file.flush()

@@ -3,11 +3,12 @@
 import io
 import math
 import warnings
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cliff_tui.errors import CliffError, about
+from cliff_tui.errors import CliffError, errors_about
 from cliff_tui.files.disk import LIMIT, MAX_BYTES
 
 NPY_MAGIC, ZIP_MAGIC = b"\x93NUMPY", b"PK\x03\x04"
@@ -29,29 +30,46 @@ def read_npy(data: bytes) -> NDArray[np.float64]:
             "this .npy holds pickled Python objects, which are never loaded because they can run code. If you trust "
             f"it, re-save it: Q = np.load(FILE, allow_pickle=True).tolist(); np.save('q.npy', Q); {FROM_DICTIONARY}"
         )
-    if dtype.kind not in "iuf":
-        holds = {"b": "true/false values", "c": "complex numbers", "U": "text", "S": "text"}.get(dtype.kind, dtype)
-        raise CliffError(f"the array holds {holds}; expected real numbers")
     count = math.prod(shape)
     if count * dtype.itemsize > MAX_BYTES:
         raise CliffError(f"the header declares shape {shape}, {count * dtype.itemsize // 2**20:,} MB; {LIMIT}")
-    if min(shape, default=1) < 1 or len(shape) > 8:
-        raise CliffError(f"the array has shape {shape}, which holds no table")
+    _check_can_hold_table(shape, dtype)
     found = (len(data) - stream.tell()) // dtype.itemsize
     if found < count:
         raise CliffError(f"the file is cut short: shape {shape} needs {count:,} numbers and it holds {found:,}")
     if data.startswith(NPY_MAGIC, stream.tell() + count * dtype.itemsize):
         raise CliffError("the file holds several arrays, one after another; give np.save the name, not an open file")
-    values = np.frombuffer(data, dtype, count, stream.tell()).reshape(shape, order="F" if by_column else "C")
+    return as_real_array(
+        np.frombuffer(data, dtype, count, stream.tell()).reshape(shape, order="F" if by_column else "C")
+    )
+
+
+def as_real_array(values: Any) -> NDArray[np.float64]:
+    """A copy, in float64."""
+    try:
+        array = np.asarray(values)
+    except (ValueError, TypeError, RuntimeError) as error:
+        raise CliffError(f"it cannot be made into an array: {str(error).partition('. ')[0]}") from error
+    if array.nbytes > MAX_BYTES:
+        raise CliffError(f"the array is {array.nbytes // 2**20:,} MB; {LIMIT}")
+    _check_can_hold_table(array.shape, array.dtype)
     with np.errstate(all="ignore"):
-        return values.astype(np.float64, order="C")
+        return array.astype(np.float64, order="C")
+
+
+def _check_can_hold_table(shape: tuple[int, ...], dtype: np.dtype[Any]) -> None:
+    if dtype.kind not in "iuf":
+        kinds = {"b": "true/false values", "c": "complex numbers", "U": "text", "S": "text", "O": "Python objects"}
+        raise CliffError(f"the array holds {kinds.get(dtype.kind, dtype)}; expected real numbers")
+    if min(shape, default=1) < 1 or len(shape) > 8:
+        raise CliffError(f"the array has shape {shape}, which holds no table")
 
 
 def split_npz(data: bytes) -> dict[str, bytes]:
     """The .npy files inside an archive, by name."""
     import zipfile
 
-    with about("the archive"):
+    with errors_about("the archive"):
         try:
             with zipfile.ZipFile(io.BytesIO(data)) as archive:
                 members = [member for member in archive.infolist() if member.filename.endswith(".npy")]

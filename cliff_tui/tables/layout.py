@@ -1,22 +1,27 @@
 """The ways that an array can hold a table: its axes, where row 0 is, and the order of its actions."""
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from cliff_tui.worlds.world import ORDER, Floats, Ints, World
+from cliff_tui.arrays import Floats, Ints
+from cliff_tui.worlds.grid import Grid
+from cliff_tui.worlds.rooms import Rooms
+from cliff_tui.worlds.world import World
 
 
 class Axes(NamedTuple):
     groups: tuple[str, ...]  # for each axis, what it runs over: r for rows, c for columns, a for actions
-    share: float  # how common it is among arrays of the same shape
+    frequency: float  # how common it is among arrays of the same shape
 
     @property
     def is_policy(self) -> bool:
         return "a" not in "".join(self.groups)
 
 
+# The first of each is the one that tables are saved in.
 GRID_AXES = {
     "rows,columns,actions": Axes(("r", "c", "a"), 1),
     "states,actions": Axes(("rc", "a"), 1),
@@ -32,67 +37,80 @@ GRID_AXES = {
 }
 ROOM_AXES = {"rooms,rooms": Axes(("r", "a"), 1), "rooms": Axes(("r",), 1)}
 AXES = GRID_AXES | ROOM_AXES
+_AXES_BY_KIND = {Grid: GRID_AXES, Rooms: ROOM_AXES}
+
+
+class LayoutHints(NamedTuple):
+    """What flags or a description have settled."""
+
+    order: str | None = None
+    axes: str | None = None
+    row_zero: str | None = None
 
 
 @dataclass(frozen=True)
 class Layout:
     axes: str
-    order: str | None = ORDER  # None among rooms, where an action is a room's number
+    order: str | None = None  # None leaves the actions as the world has them
     row_zero: str = "top"
 
     @classmethod
     def for_saving(cls, world: World, order: str | None = None, flat: bool = False) -> "Layout":
-        if not world.is_grid:
-            return cls("rooms,rooms", None)
-        return cls("states,actions" if flat else "rows,columns,actions", order or ORDER)
+        """An order of some other world's moves, as after changing worlds in the app, gives way to this one's own."""
+        names = axes_of(world)
+        axes = "states,actions" if flat and "states,actions" in names else names[0]
+        return cls(axes, order if order and world.has_moves_of(order) else world.order)
 
     @property
     def is_policy(self) -> bool:
         return AXES[self.axes].is_policy
 
-    @property
-    def actions(self) -> Ints | None:
-        """Our action for each of the file's."""
-        return None if self.order is None else np.array([ORDER.index(letter) for letter in self.order])
-
     def shape(self, world: World) -> tuple[int, ...]:
         sizes = _sizes(world)
-        return tuple(int(np.prod([sizes[letter] for letter in group])) for group in AXES[self.axes].groups)
+        return tuple(math.prod(sizes[letter] for letter in group) for group in AXES[self.axes].groups)
 
     def columns(self, world: World, array: Floats) -> Floats:
         """(states, the file's actions). A policy becomes 1 for its action and 0 for the rest."""
         letters, sizes = "".join(AXES[self.axes].groups), _sizes(world)
         spread = array.reshape([sizes[letter] for letter in letters])
         spread = spread.transpose([letters.index(letter) for letter in "rca" if letter in letters])
-        by_state = (spread[::-1] if self.row_zero == "bottom" else spread).reshape(world.states, -1)
-        return (by_state == np.arange(world.width)).astype(float) if self.is_policy else by_state
+        by_state = (spread[::-1] if self.row_zero == "bottom" else spread).reshape(world.n_states, -1)
+        return (by_state == np.arange(world.n_actions)).astype(float) if self.is_policy else by_state
 
     def read(self, world: World, array: Floats) -> tuple[Floats, Ints]:
-        """The table as (states, our actions), and its greedy policy: `argmax` in the file's own order."""
-        columns, actions = self.columns(world, array), self.actions
-        columns = np.where(world.allowed, np.where(np.isnan(columns), 0.0, columns), -np.inf)
-        if actions is None:
-            return columns, columns.argmax(axis=1)
+        """The table as (states, the world's actions), and its greedy policy: `argmax` in the file's own order."""
+        columns, actions = self.columns(world, array), world.actions_in(self.order)
+        columns = np.where(world.allowed[:, actions], np.where(np.isnan(columns), 0.0, columns), -np.inf)
         return columns[:, actions.argsort()], actions[columns.argmax(axis=1)]
 
-    def write(self, world: World, q: Floats) -> Floats:
-        """For the layouts of `for_saving`."""
-        return (q if self.actions is None else q[:, self.actions]).reshape(self.shape(world))
+    def write(self, world: World, q: Floats, policy: Ints | None = None) -> Floats:
+        """For the layouts of `for_saving`. With `policy`, `argmax` of the result takes its move out of any that tie."""
+        actions = world.actions_in(self.order)
+        columns = world.clean_table(q)[:, actions]
+        if policy is not None:
+            is_tied = (columns == columns.max(axis=1, keepdims=True)) & world.has_value[:, None]
+            is_earlier = np.arange(world.n_actions) < actions.argsort()[policy][:, None]
+            columns = np.where(is_tied & is_earlier, np.nextafter(columns, -np.inf), columns)
+        return np.ascontiguousarray(columns).reshape(self.shape(world))
 
     def __str__(self) -> str:
-        parts = [f"a policy by ({self.axes})" if self.is_policy else f"({self.axes})"]
-        parts += [f"order {self.order}"] if self.order else []
-        return ", ".join(parts + ["row 0 at the bottom"] * (self.row_zero == "bottom"))
+        text = f"a policy by ({self.axes})" if self.is_policy else f"({self.axes})"
+        if self.order:
+            text += f", order {self.order}"
+        return f"{text}, row 0 at the bottom" if self.row_zero == "bottom" else text
+
+
+def axes_of(world: World) -> list[str]:
+    return list(_AXES_BY_KIND[type(world.definition)])
 
 
 def axes_fitting(world: World, shape: tuple[int, ...]) -> list[str]:
     """Axes of length one are ignored on both sides."""
-    names = GRID_AXES if world.is_grid else ROOM_AXES
-    return [name for name in names if _squeezed(Layout(name).shape(world)) == _squeezed(shape)]
+    return [name for name in axes_of(world) if _squeezed(Layout(name).shape(world)) == _squeezed(shape)]
 
 
 def _sizes(world: World) -> dict[str, int]:
-    return {"r": world.plan.shape[0], "c": world.plan.shape[-1], "a": world.width}
+    return {"r": world.shape[0], "c": world.shape[-1], "a": world.n_actions}
 
 
 def _squeezed(shape: tuple[int, ...]) -> tuple[int, ...]:

@@ -1,62 +1,83 @@
-"""From a name that the user gave to tables that are ready to watch, check or learn from."""
+"""From a file's name or an array to tables that are ready to watch, check or learn from."""
 
 from collections.abc import Callable, Mapping
-from functools import cached_property
-from typing import Any
+from functools import cached_property, partial
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from cliff_tui.errors import CliffError, about
+from cliff_tui.arrays import Floats
+from cliff_tui.errors import CliffError, errors_about
 from cliff_tui.files.cells import Numbers
 from cliff_tui.files.disk import read_bytes
-from cliff_tui.learning.settings import names_in
-from cliff_tui.learning.setup import Setup, set_up
-from cliff_tui.tables.layout import Layout, axes_fitting
-from cliff_tui.tables.recognise import SURE, Candidate, Hints, rank
+from cliff_tui.files.npy import as_real_array
+from cliff_tui.settings.settings import Overrides, names_in
+from cliff_tui.settings.setup import Setup, set_up
+from cliff_tui.tables.dictionaries import arrays_from
+from cliff_tui.tables.layout import Layout, LayoutHints, axes_fitting
+from cliff_tui.tables.recognise import SURE, has_too_many_orders, rank
 from cliff_tui.tables.sources import arrays_in, bundled_tables, locate
 from cliff_tui.tables.store import Description, read_description
 from cliff_tui.tables.table import Reading, Table
 from cliff_tui.words import listed
-from cliff_tui.worlds.catalogue import builtin_names, builtin_plan, load_plan
-from cliff_tui.worlds.plans import Grid, Plan
-from cliff_tui.worlds.world import Floats
+from cliff_tui.worlds.catalogue import builtin_definition, builtin_names, load_definition
+from cliff_tui.worlds.world import Definition
 from cliff_tui.worlds.worldfile import format_world
 
 _GYMNASIUM_SLIPS = (0.0, 2 / 3)
-_FOREIGN = 0.1  # if the best readings together are less likely than this
+_FOREIGN = 0.1  # a table may be from some other world if its readings together are less likely than this
+
+
+class InMemory(NamedTuple):
+    """A table that a Python program holds."""
+
+    name: str
+    values: Any  # an array, nested lists or a dictionary
+    description: Description | None = None
+
+
+TableSource: TypeAlias = str | InMemory
 
 
 class Opener:
-    """Opens tables under one set of flags, building each world only once."""
+    """Opens tables under one set of settings, building each world only once."""
 
-    def __init__(self, flags: Mapping[str, Any], hints: Hints | None = None, also: Plan | None = None) -> None:
-        """`also` is a world to try in place of built-in ones of its shape, unless the flags name one."""
-        self._flags = dict(flags)
-        self._hints = hints or Hints(flags.get("order"))
-        self._plan = load_plan(flags["world"]) if "world" in flags else None
-        self._also = also
+    def __init__(
+        self,
+        given: Overrides,
+        hints: LayoutHints | None = None,
+        definition: Definition | None = None,
+        preferred: Definition | None = None,
+    ) -> None:
+        """`definition` saves loading the world given. With none given, `preferred` replaces built-ins of its shape."""
+        self._given, self._preferred = given, preferred
+        self._hints = hints or LayoutHints(given.values.order)
+        self._definition = definition or (load_definition(given.values.world) if "world" in given else None)
         self._described: dict[str, Setup] = {}
-        if self._plan:
-            set_up(self._flags, self._plan)
+        if self._definition:
+            set_up(given, self._definition).world.actions_in(self._hints.order)  # refuses bad settings at once
 
-    def open(self, name: str) -> Table:
-        """The one table that a name means."""
-        tables = self.open_all(name)
+    def open(self, source: TableSource) -> Table:
+        """The one table that a source means."""
+        tables = self.open_all(source)
         good = [table for table in tables.values() if isinstance(table, Table)]
         if len(good) > 1:
-            raise CliffError(f"{name} holds {len(good)} tables; name one, as in {good[0].name}")
+            raise CliffError(f"{source} holds {len(good)} tables; name one, as in {good[0].name}")
         if good:
             return good[0]
         label, error = next(iter(tables.items()))
         raise CliffError(f"{label}: {error}")
 
-    def open_all(self, name: str) -> dict[str, Table | CliffError]:
-        """Each array in the file by its label, as a table or the reason that it is not one."""
+    def open_all(self, source: TableSource) -> dict[str, Table | CliffError]:
+        """Each array in the source by its label, as a table or the reason that it is not one."""
+        if isinstance(source, InMemory):
+            read = partial(self._from_memory, source.values)
+            return {source.name: self._attempt(source.name, None, read, source.description, ())}
         notices: tuple[str, ...] = ()
         try:
-            with about(None):
-                path, member = locate(name)
-                if not path.exists() and path.name == name and not path.suffix:
+            with errors_about(None):
+                path, member = locate(source)
+                if not path.exists() and path.name == source and not path.suffix:
                     raise CliffError(f"no such file, and the bundled tables are {listed(list(bundled_tables()))}")
                 data = read_bytes(path)
             try:
@@ -67,71 +88,95 @@ class Opener:
             if member is not None and member not in readers:
                 raise CliffError(f"no such array; the file holds {listed([str(key) for key in readers], most=8)}")
         except CliffError as error:
-            return {name: error}
-        labelled = {name if key in (None, member) else f"{name}:{key}": read for key, read in readers.items()}
+            return {source: error}
+        labelled = {source if key is None else f"{source}:{key}": read for key, read in readers.items()}
         if member is not None:
-            labelled = {name: readers[member]}
-        return {label: self._attempt(label, read, description, notices) for label, read in labelled.items()}
+            labelled = {source: readers[member]}
+        return {label: self._attempt(label, label, read, description, notices) for label, read in labelled.items()}
+
+    def _from_memory(self, values: Any) -> Numbers:
+        if not isinstance(values, Mapping):
+            return Numbers(as_real_array(values))
+        arrays = arrays_from(values, [setup.world for setup in self._setups])
+        for numbers in arrays:
+            candidates = rank(numbers.values, self._setups, self._hints._replace(order=None), numbers.heading)
+            if sum(candidate.probability for candidate in candidates) > 0.5:
+                return numbers
+        return arrays[0]
 
     def _attempt(
-        self, label: str, read: Callable[[], Numbers], description: Description | None, notices: tuple[str, ...]
+        self,
+        name: str,
+        path: str | None,
+        read: Callable[[], Numbers],
+        description: Description | None,
+        notices: tuple[str, ...],
     ) -> Table | CliffError:
         try:
-            return self._table(label, read(), description, notices)
+            readings, known, more_notices = self._recognise(read(), description)
         except CliffError as error:
             return error
+        return Table(name, path, readings, known, notices + more_notices, is_described=description is not None)
 
-    def _table(self, label: str, numbers: Numbers, description: Description | None, notices: tuple[str, ...]) -> Table:
-        array, known = numbers.values, set(self._flags)
-        setups, hints = self._setups, self._hints
+    def _recognise(
+        self, numbers: Numbers, description: Description | None
+    ) -> tuple[tuple[Reading, ...], frozenset[str], tuple[str, ...]]:
+        """The readings, the settings that are known, and anything that the user should be told."""
+        array, known, notices = numbers.values, set(self._given), []
+        setups, hints = None, self._hints
         if description:
             layout = description.layout
-            hints = Hints(hints.order or layout.order, hints.axes or layout.axes, hints.row_zero or layout.row_zero)
-            if self._plan is None or format_world(self._plan) == format_world(description.plan):
+            hints = LayoutHints(hints.order or layout.order, hints.axes or layout.axes, hints.row_zero or "top")
+            if self._definition is None or format_world(self._definition) == format_world(description.definition):
                 # A world that is named brings its own rules, so that a class's tables are all judged alike.
-                skipped = ("seed", "episodes", *(names_in("world") if self._plan else ()))
-                saved = {name: value for name, value in description.settings.items() if name not in skipped}
-                setups, known = [self._setup_described(description.plan, saved)], known | set(saved)
-                notices += _other_rules(description, setups[0]) if self._plan else ()
+                saved = description.settings.without(
+                    "seed", "episodes", *(names_in("world") if self._definition else ())
+                )
+                setups, known = [self._described_setup(description.definition, saved)], known | set(saved)
+                notices += _other_rules(description, setups[0]) if self._definition else []
             else:
-                notices += (f"it was saved in another world, {description.plan.name}",)
+                notices.append(f"it was saved in another world, {description.definition.name}")
+        setups = setups or self._setups
         if self._hints.order:
-            # A wrong order must not drag in the wrong world to suit it.
+            # The world is chosen first, or a wrong order would bring in a wrong world to suit it.
             for own in rank(array, setups, hints._replace(order=None), numbers.heading)[:1]:
-                setups = [own.setup] if own.chance >= SURE else setups
-                if own.chance >= SURE and own.layout.order not in (None, hints.order):
-                    notices += (f"its values suit the order {own.layout.order} far better",)
+                setups = [own.setup] if own.probability >= SURE else setups
+                if own.probability >= SURE and own.layout.order not in (None, hints.order):
+                    notices.append(f"its values suit the order {own.layout.order} far better")
         candidates = rank(array, setups, hints, numbers.heading)
         if not candidates:
-            raise _misfit(array, setups, hints, is_world_given=self._plan is not None)
-        readings = tuple(_reading(candidate, array) for candidate in candidates)
+            raise _misfit(array, setups, hints, is_world_given=self._definition is not None)
+        readings = tuple(Reading(*each, *each.layout.read(each.setup.world, array)) for each in candidates)
         _check_numbers(readings[0], array)
-        if not hints.order and sum(reading.chance for reading in readings) < _FOREIGN:
-            notices += ("its values hardly suit this world; if it is from another, give that with --world",)
-        return Table(label, readings, frozenset(known), notices, description is not None)
+        if not hints.order and has_too_many_orders(readings[0].setup.world):
+            notices.append("its moves are taken to be in the world's own order; if they are not, give --order")
+        elif not hints.order and sum(reading.probability for reading in readings) < _FOREIGN:
+            notices.append("its values hardly suit this world; if it is from another, give that with --world")
+        return readings, frozenset(known), tuple(notices)
 
-    def _setup_described(self, plan: Plan, saved: dict[str, Any]) -> Setup:
-        key = f"{plan.name} {format_world(plan)} {[saved.get(name) for name in names_in('world')]}"
-        setup = set_up(self._flags, self._plan or plan, saved)
+    def _described_setup(self, definition: Definition, saved: Overrides) -> Setup:
+        setup = set_up(self._given, self._definition or definition, saved)
+        key = f"{definition.name} {format_world(definition)} {setup.settings.rules}"
         return Setup(self._described.setdefault(key, setup).world, setup.settings)
 
     @cached_property
     def _setups(self) -> list[Setup]:
         """The worlds that a table without a description might be from."""
         setups, refusals = [], []
-        plans = built_in = [builtin_plan(name) for name in builtin_names()]
-        if self._also and self._also not in plans:
-            plans = [self._also, *(plan for plan in plans if plan.shape != self._also.shape)]
-        for plan in [self._plan] if self._plan else plans:
+        definitions = built_in = [builtin_definition(name) for name in builtin_names()]
+        if self._preferred and self._preferred not in built_in:
+            definitions = [self._preferred, *(each for each in built_in if each.shape != self._preferred.shape)]
+        for definition in [self._definition] if self._definition else definitions:
             try:
-                setup = set_up(self._flags, plan)
+                setup = set_up(self._given, definition)
             except CliffError as error:
                 refusals.append(error)
                 continue
             setups.append(setup)
-            # Gymnasium offers its worlds both ways.
-            if isinstance(plan, Grid) and plan.usual_order and plan in built_in and "slip" not in self._flags:
-                setups += [setup.changed({"slip": slip}) for slip in _GYMNASIUM_SLIPS if slip != setup.settings.slip]
+            # Gymnasium offers its worlds both with slips and without.
+            if definition.usual_order and definition in built_in and "slip" not in self._given:
+                other_slips = [slip for slip in _GYMNASIUM_SLIPS if slip != setup.settings.slip]
+                setups += [setup.changed(Overrides(slip=slip)) for slip in other_slips]
         if not setups:
             raise refusals[0]
         return setups
@@ -140,14 +185,10 @@ class Opener:
         return any(axes_fitting(setup.world, shape) for setup in self._setups)
 
 
-def _other_rules(description: Description, setup: Setup) -> tuple[str, ...]:
+def _other_rules(description: Description, setup: Setup) -> list[str]:
     trained = setup.settings.changed(description.settings)
-    others = [trained.shown(name) for name in names_in("world") if trained[name] != setup.settings[name]]
-    return (f"it was trained under other rules: {listed(others)}",) if others else ()
-
-
-def _reading(candidate: Candidate, array: Floats) -> Reading:
-    return Reading(*candidate, *candidate.layout.read(candidate.setup.world, array))
+    others = [trained.describe(name) for name in names_in("world") if trained[name] != setup.settings[name]]
+    return [f"it was trained under other rules: {listed(others)}"] if others else []
 
 
 def _check_numbers(reading: Reading, array: Floats) -> None:
@@ -164,12 +205,14 @@ def _check_numbers(reading: Reading, array: Floats) -> None:
         )
 
 
-def _misfit(array: Floats, setups: list[Setup], hints: Hints, is_world_given: bool) -> CliffError:
-    worlds = {setup.world.plan.name: setup.world for setup in setups}
-    fitting = [axes for world in worlds.values() for axes in axes_fitting(world, array.shape)]
-    if fitting and hints.axes and hints.axes not in fitting:
-        return CliffError(f"found shape {array.shape}, which is not ({hints.axes}); it could be ({fitting[0]})")
+def _misfit(array: Floats, setups: list[Setup], hints: LayoutHints, is_world_given: bool) -> CliffError:
+    worlds = {setup.world.name: setup.world for setup in setups}
+    fitting = [(world, axes) for world in worlds.values() for axes in axes_fitting(world, array.shape)]
     if fitting:
+        world, axes = fitting[0]
+        world.actions_in(hints.order)  # refuses an order of other moves
+        if hints.axes and hints.axes not in [name for _, name in fitting]:
+            return CliffError(f"found shape {array.shape}, which is not ({hints.axes}); it could be ({axes})")
         return CliffError(
             f"found shape {array.shape}, one number a state, but they are not actions, which count from 0. "
             "State values alone give no policy; save Q, with one number for each action"

@@ -1,20 +1,21 @@
 """A saved table as the place to go on learning from."""
 
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from cliff_tui.analysis.verdict import is_untrained
+from cliff_tui.arrays import Floats
+from cliff_tui.engine.loop import LARGEST_VALUE
 from cliff_tui.errors import CliffError
-from cliff_tui.learning.loop import LARGEST_VALUE
-from cliff_tui.learning.settings import names_in
-from cliff_tui.learning.setup import Setup
-from cliff_tui.tables.opening import Opener
-from cliff_tui.tables.recognise import SURE, Hints
+from cliff_tui.settings.settings import Overrides, names_in
+from cliff_tui.settings.setup import Setup
+from cliff_tui.tables.layout import LayoutHints
+from cliff_tui.tables.opening import Opener, TableSource
+from cliff_tui.tables.recognise import SURE
 from cliff_tui.tables.table import Reading, Table
 from cliff_tui.words import listed
-from cliff_tui.worlds.world import Floats
+from cliff_tui.worlds.world import Definition
 
 
 class Resumed(NamedTuple):
@@ -23,31 +24,32 @@ class Resumed(NamedTuple):
     notices: tuple[str, ...]  # anything that the user should be told
 
 
-def resume_from_flags(flags: Mapping[str, Any]) -> Resumed:
-    name = flags["from"]
-    # Here --order is also the order to write, so it decides the reading only where nothing else does.
-    table = Opener(flags, Hints()).open(name)
-    return _resume(table if table.sure or "order" not in flags else Opener(flags).open(name))
+def resume(source: TableSource, given: Overrides, definition: Definition | None) -> Resumed:
+    # Here the order is also the one to write, so it decides the reading only where nothing else does.
+    table = Opener(given, LayoutHints(), definition).open(source)
+    if not table.is_sure and "order" in given:
+        table = Opener(given, definition=definition).open(source)
+    return _resume(table)
 
 
-def resume_beside(name: str, current: Setup) -> Resumed:
+def resume_in_app(name: str, current: Setup) -> Resumed:
     """A table that has no description of its own goes on with the settings in force."""
-    settings = current.settings.as_dict()
-    flags = {key: settings[key] for key in ("seed", *names_in("layout", "screen"))} | {"from": name}
-    table = Opener(flags, Hints(), also=current.world.plan).open(name)
+    source = Overrides(from_=name)
+    given = current.settings.only("seed", *names_in("layout", "screen")) | source
+    table = Opener(given, LayoutHints(), preferred=current.world.definition).open(name)
     resumed = _resume(table)
-    if "algo" in table.known or resumed.setup.world.plan != current.world.plan:
+    if "algo" in table.known or resumed.setup.world.definition != current.world.definition:
         return resumed
-    return resumed._replace(setup=current.changed({"from": name, "slip": resumed.setup.settings.slip}))
+    return resumed._replace(setup=current.changed(source | resumed.setup.settings.only("slip")))
 
 
 def _resume(table: Table) -> Resumed:
     reading = table.readings[0]
     q = learnable(table.name, reading)
     # Doubt only matters if it is about which entry is which.
-    agreeing = sum(each.chance for each in table.readings if np.array_equal(each.q, reading.q))
+    agreeing = sum(each.probability for each in table.readings if np.array_equal(each.q, reading.q))
     if agreeing < SURE and not is_untrained(reading.setup.world, q):
-        options = listed([each.brief for each in table.readings], "or")
+        options = listed([each.short_name for each in table.readings], "or")
         raise CliffError(
             f"{table.name}: not sure how to read it ({options}). Give --order, or choose in Watch and save it"
         )

@@ -5,14 +5,15 @@ from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import Path
 
-from cliff_tui.errors import CliffError, about
+from cliff_tui.errors import CliffError, errors_about
 from cliff_tui.files.cells import Numbers
 from cliff_tui.files.disk import as_text, read_bytes, user_path
 from cliff_tui.files.npy import NPY_MAGIC, read_npy
 from cliff_tui.files.numbers import read_numbers
-from cliff_tui.words import printable, unknown
-from cliff_tui.worlds.drawn import is_row_of_tiles, is_square, read_map, read_rooms
-from cliff_tui.worlds.plans import Grid, Plan, standard_tiles
+from cliff_tui.words import printable, unknown_name
+from cliff_tui.worlds.grid import Grid, standard_tiles
+from cliff_tui.worlds.maps import is_row_of_tiles, is_square, read_map, read_rooms
+from cliff_tui.worlds.world import Definition
 from cliff_tui.worlds.worldfile import parse_world
 
 _FOLDER = Path(__file__).with_name("builtin")
@@ -25,7 +26,7 @@ def builtin_names() -> list[str]:
 
 
 @cache
-def builtin_plan(name: str) -> Plan:
+def builtin_definition(name: str) -> Definition:
     return parse_world(name, (_FOLDER / f"{name}.toml").read_text(encoding="utf-8"))
 
 
@@ -35,24 +36,24 @@ def builtin_summary(name: str) -> str:
 
 
 @lru_cache(maxsize=8)
-def plan_from_text(name: str, text: str) -> Plan:
+def definition_from_text(name: str, text: str) -> Definition:
     """Cached, since a folder of saved tables repeats the same world in every description."""
     return parse_world(name, text)
 
 
-def load_plan(name: str) -> Plan:
+def load_definition(name: str) -> Definition:
     if name.lower() in builtin_names():
-        return builtin_plan(name.lower())
+        return builtin_definition(name.lower())
     path = user_path(name)
-    with about(name):
+    with errors_about(name):
         is_missing_name = not path.exists() and path.name == name and not path.suffix
     if is_missing_name or not name:
-        raise CliffError(unknown("world", name, [*builtin_names(), "a file's path"]))
-    with about(name):
-        return _read_plan(path)
+        raise CliffError(unknown_name("world", name, [*builtin_names(), "a file's path"]))
+    with errors_about(name):
+        return _read_definition(path)
 
 
-def _read_plan(path: Path) -> Plan:
+def _read_definition(path: Path) -> Definition:
     data, name = read_bytes(path), printable(path.stem)
     if data.startswith(NPY_MAGIC):
         numbers = Numbers(read_npy(data))
@@ -63,7 +64,7 @@ def _read_plan(path: Path) -> Plan:
         if not _is_matrix(text):
             return Grid(name, read_map(text, standard_tiles()))
         numbers = read_numbers(text, is_square)
-    return replace(read_rooms(name, numbers), settings=builtin_plan("rooms").settings)
+    return replace(read_rooms(name, numbers), settings=builtin_definition("rooms").settings)
 
 
 def _is_matrix(text: str) -> bool:

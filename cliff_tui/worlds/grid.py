@@ -1,104 +1,172 @@
-"""Turns a grid of tiles into a World."""
+"""A grid of tiles, and the World that it makes."""
 
 import re
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import ClassVar, Literal, NamedTuple, Self, TypeAlias
 
 import numpy as np
 
+from cliff_tui.arrays import Bools, Ints
 from cliff_tui.errors import CliffError
 from cliff_tui.words import listed
-from cliff_tui.worlds.plans import START, Grid
-from cliff_tui.worlds.world import UNREACHABLE, Bools, Ints, World
+from cliff_tui.worlds.moves import DIRECTIONS, USUAL_MOVES, Move
+from cliff_tui.worlds.world import UNREACHABLE, Rules, World
 
-MOVES = ((-1, 0), (1, 0), (0, -1), (0, 1))
-# Each action as meant, then its two sideways slips.
-_HEADINGS = np.array([[0, 2, 3], [1, 2, 3], [2, 0, 1], [3, 0, 1]])
+MAX_CELLS = 2500
+GROUND, START, GOAL, TRAP, WALL = STANDARD_SYMBOLS = ".", "S", "G", "C", "#"
 
-
-def grid_world(grid: Grid, fall: str = "restart", slip: float = 0, start: str = "fixed") -> World:
-    tiles = [grid.tiles[symbol] for symbol in grid.symbols]
-    kinds = np.array([tile.kind for tile in tiles])
-    home = _home(grid)
-    if "goal" not in kinds:
-        raise CliffError("the map has no goal; mark one with G")
-
-    chances = [1 - slip, slip / 2, slip / 2] if slip else [1.0]
-    headings = _HEADINGS[:, : len(chances)]
-    landing = np.ascontiguousarray(_landings(grid, kinds == "wall")[:, headings])
-    fell = (kinds == "trap")[landing]
-    world = World(
-        plan=grid,
-        chance=np.broadcast_to(np.array(chances), landing.shape),
-        heading=np.broadcast_to(headings, landing.shape),
-        landing=landing,
-        successor=np.where(fell, home, landing) if fall == "restart" else landing,
-        reward=np.array([tile.reward for tile in tiles], dtype=np.float64)[landing],
-        fell=fell,
-        allowed=np.ones(landing.shape[:2], dtype=bool),
-        terminal=kinds != "ground",
-        goal=kinds == "goal",
-        starts=np.array([home]),
-        origin=home,
-    )
-    if start != "fixed":
-        starts = _starts(world, grid, start)
-        world = replace(world, starts=starts, origin=int(starts[0]) if len(starts) == 1 else home)
-    _check_ways(world, home)
-    return world
+TileKind: TypeAlias = Literal["ground", "goal", "trap", "wall"]
 
 
-def _home(grid: Grid) -> int:
-    homes = [state for state, symbol in enumerate(grid.symbols) if symbol == START]
-    if not homes:
-        raise CliffError("the map has no start; mark one with S")
-    if len(homes) > 1:
-        cells = ["({},{})".format(*divmod(state, grid.shape[1])) for state in homes]
-        raise CliffError(f"the map has more than one start, at {listed(cells, most=4)}; keep one S")
-    return homes[0]
+class Tile(NamedTuple):
+    name: str
+    kind: TileKind
+    reward: float  # for a move that lands here
 
 
-def _landings(grid: Grid, wall: Bools) -> Ints:
-    """Where each move comes down: across first, then up or down with the wind, stopping at a wall or the edge."""
-    rows, columns = grid.shape
-    blocked = np.pad(wall.reshape(rows, columns), 1, constant_values=True)
-    from_row, from_column = np.divmod(np.arange(rows * columns), columns)
-    wind = np.array(grid.wind or (0,) * columns)[from_column].clip(-rows - 1, rows + 1)
-    landings = []
-    for down, across in MOVES:
-        column = from_column + across * ~blocked[from_row + 1, from_column + across + 1]
-        row, left = from_row, down - wind
-        while left.any():
-            nudge = np.sign(left) * ~blocked[row + np.sign(left) + 1, column + 1]
-            row, left = row + nudge, (left - nudge) * (nudge != 0)
-        landings.append(row * columns + column)
-    return np.stack(landings, axis=1)
+def standard_tiles(step: float = -1.0, trap: float = -100.0, goal: float = -1.0) -> dict[str, Tile]:
+    return {
+        GROUND: Tile("ground", "ground", step),
+        TRAP: Tile("trap", "trap", trap),
+        WALL: Tile("wall", "wall", step),
+        START: Tile("start", "ground", step),
+        GOAL: Tile("goal", "goal", goal),
+    }
 
 
-def _starts(world: World, grid: Grid, start: str) -> Ints:
-    rows, columns = grid.shape
-    usable = np.flatnonzero(~world.terminal & (world.steps_to_goal < UNREACHABLE))
-    if start == "anywhere":
-        return usable
-    if start == "left-column":
-        if not (usable % columns == 0).any():
-            raise CliffError("start left-column: no ground in column 0 leads to the goal")
-        return usable[usable % columns == 0]
-    cell = re.fullmatch(r"[(\[]?\s*([0-9]{1,6})\s*[, ]\s*([0-9]{1,6})\s*[)\]]?", start)
-    if not cell:
-        raise CliffError(f"start must be fixed, left-column, anywhere or a cell such as 2,0; got '{start}'")
-    row, column = map(int, cell.groups())
-    if row >= rows or column >= columns:
-        raise CliffError(f"start ({row},{column}) is outside the {rows}×{columns} grid; cells count from (0,0)")
-    if world.terminal[row * columns + column]:
-        raise CliffError(f"start ({row},{column}) is a {grid.tiles[grid.rows[row][column]].name}; start on ground")
-    return np.array([row * columns + column])
+@dataclass(frozen=True)
+class Grid:
+    STATE_NOUN: ClassVar[str] = "cell"
+    UNUSED_RULES: ClassVar[tuple[str, ...]] = ("goal",)
+
+    name: str
+    rows: tuple[str, ...]
+    tiles: Mapping[str, Tile] = field(default_factory=standard_tiles)
+    wind: tuple[int, ...] = ()  # by column: how far up a move out of it is pushed
+    moves: tuple[Move, ...] = USUAL_MOVES
+    settings: Mapping[str, object] = field(default_factory=dict)
+    usual_order: str = ""
+
+    @cached_property
+    def shape(self) -> tuple[int, int]:
+        return len(self.rows), len(self.rows[0])
+
+    @cached_property
+    def symbols(self) -> str:
+        """One symbol a state."""
+        return "".join(self.rows)
+
+    @property
+    def title(self) -> str:
+        return "{} {}×{}".format(self.name, *self.shape)
+
+    def label(self, state: int) -> str:
+        return "({},{})".format(*divmod(state, self.shape[1]))
+
+    def kind_of(self, state: int) -> str:
+        return self.tiles[self.symbols[state]].kind
+
+    def painted(self, state: int, symbol: str) -> Self:
+        """The grid with one cell changed. There is one start, so painting it moves it."""
+        symbols = self.symbols.replace(START, GROUND) if symbol == START else self.symbols
+        symbols = symbols[:state] + symbol + symbols[state + 1 :]
+        width = self.shape[1]
+        return replace(self, rows=tuple(symbols[at : at + width] for at in range(0, len(symbols), width)))
+
+    def build(self, rules: Rules) -> World:
+        if rules.goal is not None:
+            raise CliffError("goal names a room of a reward matrix; a grid's goal is the G on its map")
+        tiles = [self.tiles[symbol] for symbol in self.symbols]
+        kinds = np.array([tile.kind for tile in tiles])
+        home = self._marked_start()
+        if "goal" not in kinds:
+            raise CliffError("the map has no goal; mark one with G")
+
+        probabilities = [1 - rules.slip, rules.slip / 2, rules.slip / 2] if rules.slip else [1.0]
+        outcomes = [[move, *_sideways(move)] if rules.slip else [move] for move in self.moves]
+        landings = {move: self._landings(move, kinds == "wall") for move in set().union(*outcomes)}
+        landing = np.stack([np.stack([landings[move] for move in moves], axis=1) for moves in outcomes], axis=1)
+        fell = (kinds == "trap")[landing]
+        world = World(
+            definition=self,
+            probability=np.broadcast_to(np.array(probabilities), landing.shape),
+            landing=landing,
+            next_state=np.where(fell, home, landing) if rules.fall == "restart" else landing,
+            reward=np.array([tile.reward for tile in tiles], dtype=np.float64)[landing],
+            fell=fell,
+            allowed=np.ones(landing.shape[:2], dtype=bool),
+            terminal=kinds != "ground",
+            goal=kinds == "goal",
+            starts=np.array([home]),
+            origin=home,
+            slips={
+                (action, outcome): move
+                for action, moves in enumerate(outcomes)
+                for outcome, move in enumerate(moves)
+                if move != moves[0]
+            },
+        )
+        if rules.start != "fixed":
+            starts = self._starts(world, rules.start)
+            world = replace(world, starts=starts, origin=int(starts[0]) if len(starts) == 1 else home)
+        _check_episodes_can_end(world, home)
+        return world
+
+    def _marked_start(self) -> int:
+        marked = [state for state, symbol in enumerate(self.symbols) if symbol == START]
+        if not marked:
+            raise CliffError("the map has no start; mark one with S")
+        if len(marked) > 1:
+            cells = listed([self.label(state) for state in marked], most=4)
+            raise CliffError(f"the map has more than one start, at {cells}; keep one S")
+        return marked[0]
+
+    def _landings(self, move: Move, is_wall: Bools) -> Ints:
+        """Where the move ends from each cell: across first, then up or down with the wind, until something stops it."""
+        (rows, columns), (down, across) = self.shape, move.direction or (0, 0)
+        blocked = np.pad(is_wall.reshape(rows, columns), 1, constant_values=True)
+        row, from_column = np.divmod(np.arange(rows * columns), columns)
+        column = np.where(blocked[row + 1, from_column + across + 1], from_column, from_column + across)
+        remaining = down - np.array(self.wind or (0,) * columns)[from_column].clip(-rows - 1, rows + 1)
+        while remaining.any():
+            step = np.where(blocked[row + np.sign(remaining) + 1, column + 1], 0, np.sign(remaining))
+            row, remaining = row + step, np.where(step == 0, 0, remaining - step)
+        return row * columns + column
+
+    def _starts(self, world: World, start: str) -> Ints:
+        rows, columns = self.shape
+        usable = np.flatnonzero(~world.terminal & (world.steps_to_goal < UNREACHABLE))
+        if start == "anywhere":
+            return usable
+        if start == "left-column":
+            if not (usable % columns == 0).any():
+                raise CliffError("start left-column: no ground in column 0 leads to the goal")
+            return usable[usable % columns == 0]
+        cell = re.fullmatch(r"[(\[]?\s*([0-9]{1,6})\s*[, ]\s*([0-9]{1,6})\s*[)\]]?", start)
+        if not cell:
+            raise CliffError(f"start must be fixed, left-column, anywhere or a cell such as 2,0; got '{start}'")
+        row, column = map(int, cell.groups())
+        if row >= rows or column >= columns:
+            raise CliffError(f"start ({row},{column}) is outside the {rows}×{columns} grid; cells count from (0,0)")
+        if world.terminal[row * columns + column]:
+            raise CliffError(f"start ({row},{column}) is a {self.tiles[self.rows[row][column]].name}; start on ground")
+        return np.array([row * columns + column])
 
 
-def _check_ways(world: World, home: int) -> None:
+def _sideways(move: Move) -> list[Move]:
+    """The two moves at right angles to this one. Staying has none, so it cannot slip."""
+    down, across = move.direction or (0, 0)
+    turned = [other for other in DIRECTIONS.values() if other.direction in ((across, -down), (-across, down))]
+    return [turned[0], turned[-1]]
+
+
+def _check_episodes_can_end(world: World, home: int) -> None:
     for state in (home, world.origin):
         if world.steps_to_goal[state] == UNREACHABLE:
             goal = world.label(int(world.goal.argmax()))
             raise CliffError(f"the goal at {goal} cannot be reached from the start at {world.label(state)}")
-    stuck = np.flatnonzero(world.reachable & ~world.active)
+    stuck = np.flatnonzero(world.reachable & ~world.has_value)
     if len(stuck):
         raise CliffError(f"the agent can get to {world.label(int(stuck[0]))}, and from there no episode can end")

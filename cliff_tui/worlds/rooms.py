@@ -1,57 +1,96 @@
-"""Turns rooms and doors into a World. An action is the room that its door leads to."""
+"""Rooms and their doors, and the World that they make. An action is the room that its door leads to."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 
+from cliff_tui.arrays import Floats
 from cliff_tui.errors import CliffError
 from cliff_tui.words import listed
-from cliff_tui.worlds.plans import Rooms
-from cliff_tui.worlds.world import UNREACHABLE, World
+from cliff_tui.worlds.moves import Move
+from cliff_tui.worlds.world import UNREACHABLE, Rules, World
+
+MAX_ROOMS = 64
 
 
-def rooms_world(rooms: Rooms, goal: str | None = None, start: str = "anywhere") -> World:
-    count = len(rooms.rewards)
-    target = count - 1 if goal is None else _room(rooms, goal, "goal")
-    is_goal = np.arange(count) == target
-    others = np.flatnonzero(~is_goal)
-    origin = int(others[0]) if rooms.home in (None, target) else int(rooms.home or 0)
-    if start not in ("fixed", "anywhere"):
-        origin = _room(rooms, start, "start")
-        if origin == target:
-            raise CliffError(f"start: room {rooms.labels[origin]} is the goal; start in another room")
+@dataclass(frozen=True, eq=False)
+class Rooms:
+    STATE_NOUN: ClassVar[str] = "room"
+    UNUSED_RULES: ClassVar[tuple[str, ...]] = ("fall", "slip")
 
-    doors = ~np.isnan(rooms.rewards)
-    # A goal without doors still needs one entry, so that its value reads 0.
-    doors[target, target] |= not doors[target].any()
-    successor = np.where(doors, np.arange(count), np.arange(count)[:, None])[:, :, None]
-    world = World(
-        plan=rooms,
-        chance=np.ones(successor.shape),
-        heading=successor,
-        landing=successor,
-        successor=successor,
-        reward=np.nan_to_num(rooms.rewards)[:, :, None],
-        fell=np.zeros(successor.shape, dtype=bool),
-        allowed=doors,
-        terminal=is_goal,
-        goal=is_goal,
-        starts=others if start == "anywhere" else np.array([origin]),
-        origin=origin,
-    )
-    _check_ways(world, target)
-    return world
+    name: str
+    rewards: Floats  # nan where there is no door
+    labels: tuple[str, ...]
+    home: int | None = None  # where the greedy route is reported from
+    settings: Mapping[str, object] = field(default_factory=dict)
+    usual_order: str = ""
+
+    @cached_property
+    def shape(self) -> tuple[int]:
+        return (len(self.labels),)
+
+    @cached_property
+    def moves(self) -> tuple[Move, ...]:
+        return tuple(Move(f"to {label}") for label in self.labels)
+
+    @property
+    def title(self) -> str:
+        return f"{self.name} ({len(self.labels)} rooms)"
+
+    def label(self, state: int) -> str:
+        return f"room {self.labels[state]}"
+
+    def kind_of(self, state: int) -> str:
+        return "goal"
+
+    def build(self, rules: Rules) -> World:
+        if rules.slip:
+            raise CliffError("slip needs a grid; a door has no sideways")
+        count = len(self.labels)
+        goal = count - 1 if rules.goal is None else self._room_named(rules.goal, "goal")
+        is_goal = np.arange(count) == goal
+        others = np.flatnonzero(~is_goal)
+        origin = int(others[0]) if self.home is None or self.home == goal else self.home
+        if rules.start not in ("fixed", "anywhere"):
+            origin = self._room_named(rules.start, "start")
+            if origin == goal:
+                raise CliffError(f"start: {self.label(origin)} is the goal; start in another room")
+
+        doors = ~np.isnan(self.rewards)
+        # A goal without doors still needs one entry, so that its value reads 0.
+        doors[goal, goal] |= not doors[goal].any()
+        next_state = np.where(doors, np.arange(count), np.arange(count)[:, None])[:, :, None]
+        world = World(
+            definition=self,
+            probability=np.ones(next_state.shape),
+            landing=next_state,
+            next_state=next_state,
+            reward=np.nan_to_num(self.rewards)[:, :, None],
+            fell=np.zeros(next_state.shape, dtype=bool),
+            allowed=doors,
+            terminal=is_goal,
+            goal=is_goal,
+            starts=others if rules.start == "anywhere" else np.array([origin]),
+            origin=origin,
+            slips={},
+        )
+        _check_episodes_can_end(world, goal)
+        return world
+
+    def _room_named(self, name: str, setting: str) -> int:
+        for names in ([label.lower() for label in self.labels], [str(room) for room in range(len(self.labels))]):
+            if name.lower() in names:
+                return names.index(name.lower())
+        also = "fixed, anywhere or " if setting == "start" else ""
+        raise CliffError(f"{setting} must be {also}a room from {self.labels[0]} to {self.labels[-1]}; got '{name}'")
 
 
-def _room(rooms: Rooms, name: str, role: str) -> int:
-    for names in ([label.lower() for label in rooms.labels], [str(room) for room in range(len(rooms.labels))]):
-        if name.lower() in names:
-            return names.index(name.lower())
-    also = "fixed, anywhere or " if role == "start" else ""
-    raise CliffError(f"{role} must be {also}a room from {rooms.labels[0]} to {rooms.labels[-1]}; got '{name}'")
-
-
-def _check_ways(world: World, goal: int) -> None:
-    exits = world.allowed & ~np.eye(world.states, dtype=bool)
-    for room in range(world.states):
+def _check_episodes_can_end(world: World, goal: int) -> None:
+    exits = world.allowed & ~np.eye(world.n_states, dtype=bool)
+    for room in range(world.n_states):
         if room != goal and not exits[room].any():
             raise CliffError(f"{world.label(room)} has no way out: its row has no door to another room")
     cut_off = [world.label(room) for room in np.flatnonzero(world.steps_to_goal == UNREACHABLE).tolist()]

@@ -1,72 +1,88 @@
-"""World files: a plan as TOML, and back."""
+"""World files: a definition as TOML, and back."""
 
 import tomllib
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar, get_args
 
 import numpy as np
 
-from cliff_tui.errors import CliffError, about
+from cliff_tui.errors import CliffError, errors_about
 from cliff_tui.files.numbers import read_numbers
-from cliff_tui.words import listed, unknown
-from cliff_tui.worlds.drawn import SPACERS, is_square, read_map, read_rooms
-from cliff_tui.worlds.plans import GOAL, GROUND, MAX_REWARD, TRAP, Grid, Kind, Plan, Rooms, Tile, standard_tiles
+from cliff_tui.words import listed, unknown_name
+from cliff_tui.worlds.grid import GOAL, GROUND, STANDARD_SYMBOLS, TRAP, Grid, Tile, TileKind, standard_tiles
+from cliff_tui.worlds.maps import SPACERS, is_square, read_map, read_rooms
+from cliff_tui.worlds.moves import USUAL_MOVES, format_order, moves_named, parse_order
+from cliff_tui.worlds.rooms import Rooms
+from cliff_tui.worlds.world import MAX_REWARD, Definition
 
 T = TypeVar("T")
 _TYPE_NAMES = {str: "text in quotes", dict: "a [section]", list: "a list", int: "a whole number"}
 _RULES = ("fall", "slip")
+_GRID_KEYS = ("map", *_RULES, "wind", "moves", "usual_order", "rewards", "tiles", "settings")
+_ROOMS_KEYS = ("rooms", "names", "home", "settings")
 
 
-def parse_world(name: str, text: str) -> Plan:
+def parse_world(name: str, text: str) -> Definition:
     try:
         document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise CliffError(f"this is not valid TOML: {error}") from error
     is_rooms = "rooms" in map(str.lower, document)
-    keys = ("rooms", "names", "home") if is_rooms else ("map", *_RULES, "wind", "usual_order", "rewards", "tiles")
-    document = _checked(document, (*keys, "settings"))
+    document = _checked(document, _ROOMS_KEYS if is_rooms else _GRID_KEYS)
     settings = {rule: document[rule] for rule in _RULES if rule in document} | _get(document, "settings", {})
     return replace(_rooms(name, document) if is_rooms else _grid(name, document), settings=settings)
 
 
-def format_world(plan: Plan) -> str:
+def format_world(definition: Definition) -> str:
     import tomli_w
 
-    document: dict[str, Any]
-    if isinstance(plan, Rooms):
-        rows = (" ".join("-" if np.isnan(value) else repr(value) for value in row) for row in plan.rewards.tolist())
-        document = {"rooms": "".join(f"[{row}]\n" for row in rows), "names": list(plan.labels), "home": plan.home}
-    else:
-        rewards = {key: plan.tiles[symbol].reward for key, symbol in (("step", GROUND), ("trap", TRAP), ("goal", GOAL))}
-        tiles = {symbol: tile._asdict() for symbol, tile in plan.tiles.items() if symbol not in standard_tiles()}
-        document = {"map": "\n".join(plan.rows) + "\n", "wind": list(plan.wind), "usual_order": plan.usual_order}
-        document |= {"rewards": rewards, "tiles": tiles}
-    document["settings"] = dict(plan.settings)
+    writers: dict[type, Callable[[Any], dict[str, Any]]] = {Grid: _grid_document, Rooms: _rooms_document}
+    document = writers[type(definition)](definition) | {"settings": dict(definition.settings)}
     return tomli_w.dumps({key: value for key, value in document.items() if value or value == 0}, multiline_strings=True)
+
+
+def _grid_document(grid: Grid) -> dict[str, Any]:
+    return {
+        "map": "\n".join(grid.rows) + "\n",
+        "wind": list(grid.wind),
+        "moves": [] if grid.moves == USUAL_MOVES else [move.name for move in grid.moves],
+        "usual_order": grid.usual_order,
+        "rewards": {key: grid.tiles[tile].reward for key, tile in (("step", GROUND), ("trap", TRAP), ("goal", GOAL))},
+        "tiles": {symbol: tile._asdict() for symbol, tile in grid.tiles.items() if symbol not in STANDARD_SYMBOLS},
+    }
+
+
+def _rooms_document(rooms: Rooms) -> dict[str, Any]:
+    rows = (" ".join("-" if np.isnan(value) else repr(value) for value in row) for row in rooms.rewards.tolist())
+    return {"rooms": "".join(f"[{row}]\n" for row in rows), "names": list(rooms.labels), "home": rooms.home}
 
 
 def _grid(name: str, document: dict[str, Any]) -> Grid:
     if "map" not in document:
         raise CliffError("the file needs a 'map' or a 'rooms' key")
-    with about("rewards"):
+    with errors_about("rewards"):
         rewards = _checked(_get(document, "rewards", {}), ("step", "trap", "goal"))
         rewards = {key: _reward(key, value) for key, value in rewards.items()}
     tiles = standard_tiles(**{"goal": rewards.get("step", -1.0)} | rewards)
     own: dict[str, Any] = _get(document, "tiles", {})
     for symbol in own:
-        with about(f"tile '{symbol}'"):
+        with errors_about(f"tile '{symbol}'"):
             tiles[symbol] = _tile(symbol, _get(own, symbol, {}), tiles)
-    with about("map"):
+    with errors_about("map"):
         drawing = document["map"]
         rows = read_map("\n".join(map(str, drawing)) if isinstance(drawing, list) else _get(document, "map", ""), tiles)
     wind: tuple[int, ...] = tuple(_get(document, "wind", []))
     if wind and (len(wind) != len(rows[0]) or any(type(push) is not int or abs(push) > 99 for push in wind)):
         raise CliffError(f"wind must list {len(rows[0])} whole numbers from -99 to 99, one a column")
-    order = _get(document, "usual_order", "").upper()
-    if order and sorted(order) != sorted("UDLR"):
-        raise CliffError("usual_order must hold U, D, L and R once each, as in URDL")
-    return Grid(name, rows, tiles, wind, usual_order=order)
+    names, order = _get(document, "moves", [move.name for move in USUAL_MOVES]), _get(document, "usual_order", "")
+    with errors_about("moves"):
+        moves = moves_named(names)
+        if len(moves) < 2:
+            raise CliffError("list at least two, so that there is a choice to learn")
+    with errors_about("usual_order"):
+        order = order and format_order(parse_order(order))
+    return Grid(name, rows, tiles, wind, moves, usual_order=order)
 
 
 def _tile(symbol: str, entry: dict[str, Any], tiles: Mapping[str, Tile]) -> Tile:
@@ -74,8 +90,8 @@ def _tile(symbol: str, entry: dict[str, Any], tiles: Mapping[str, Tile]) -> Tile
         raise CliffError(f"a tile's symbol is one ASCII character other than {' '.join([*tiles, *SPACERS[3:]])}")
     entry = _checked(entry, Tile._fields)
     kind: Any = _get(entry, "kind", "ground").lower()
-    if kind not in get_args(Kind):
-        raise CliffError(f"kind must be {listed(get_args(Kind), 'or')}; got '{kind}'")
+    if kind not in get_args(TileKind):
+        raise CliffError(f"kind must be {listed(get_args(TileKind), 'or')}; got '{kind}'")
     like = next(tile for tile in tiles.values() if tile.kind == kind)
     name = _get(entry, "name", symbol)
     if not name.isprintable() or not 0 < len(name) <= 20:
@@ -84,7 +100,7 @@ def _tile(symbol: str, entry: dict[str, Any], tiles: Mapping[str, Tile]) -> Tile
 
 
 def _rooms(name: str, document: dict[str, Any]) -> Rooms:
-    with about("rooms"):
+    with errors_about("rooms"):
         numbers = read_numbers(str(document["rooms"]), is_square)
     names = tuple(map(str, _get(document, "names", [])))
     rooms = read_rooms(name, numbers._replace(row_labels=names or numbers.row_labels))
@@ -97,7 +113,7 @@ def _checked(table: dict[str, Any], known: Collection[str]) -> dict[str, Any]:
     table = {key.lower().replace("-", "_"): value for key, value in table.items()}
     for key in table:
         if key not in known:
-            raise CliffError(unknown("key", key, known))
+            raise CliffError(unknown_name("key", key, known))
     return table
 
 

@@ -5,11 +5,13 @@ import pytest
 
 from cliff_tui.analysis import chain
 from cliff_tui.analysis.route import greedy_route
-from cliff_tui.analysis.solve import par, solve
+from cliff_tui.analysis.solve import best_returns, solve
 from cliff_tui.analysis.verdict import explore, judge
-from cliff_tui.learning.agent import Agent
-from cliff_tui.learning.setup import set_up
-from cliff_tui.worlds.plans import Grid
+from cliff_tui.engine.run import Run
+from cliff_tui.reports.routes import RouteReport
+from cliff_tui.reports.verdicts import verdict_rows
+from cliff_tui.worlds.grid import Grid
+from tests.setups import set_up
 from tests.worlds_for_tests import scattered_map
 
 START, NO = 36, -np.inf
@@ -48,10 +50,10 @@ def test_optimal_values_at_the_start(gamma, fall, expected):
 @pytest.mark.parametrize(("fall", "on_edge", "safer"), [("restart", -50.800, -20.708), ("end", -37.855, -19.996)])
 def test_what_exploring_costs(fall, on_edge, safer):
     cliff = world(fall=fall)
-    averages = [explore(cliff, solve(cliff, 1, epsilon).best, 0.1, 10_000) for epsilon in (0, 0.1)]
+    averages = [explore(cliff, solve(cliff, 1, epsilon).is_best, 0.1, 10_000) for epsilon in (0, 0.1)]
     assert [each.mean_return for each in averages] == pytest.approx([on_edge, safer], abs=5e-4)
     if fall == "restart":
-        assert [each.fall_chance for each in averages] == pytest.approx([0.255, 0.034], abs=5e-4)
+        assert [each.fall_probability for each in averages] == pytest.approx([0.255, 0.034], abs=5e-4)
         assert greedy_route(cliff, solve(cliff, 1, 0.1).policy, 100).steps == 15
 
 
@@ -59,32 +61,32 @@ def test_each_learner_is_judged_by_its_own_target():
     q_learning, sarsa = set_up({}), set_up({"algo": "sarsa"})
     optimal, soft = (judge(setup, np.zeros((48, 4)), 0.1).exact for setup in (q_learning, sarsa))
     assert soft.q[START, 0] == pytest.approx(-12.19, abs=0.005)
-    assert (optimal.best & soft.best).any(axis=1)[:37].sum() == 27
-    assert dict(judge(q_learning, optimal.q, 0.1).rows())["best move"] == "known in 37 of 37 cells"
+    assert (optimal.is_best & soft.is_best).any(axis=1)[:37].sum() == 27
+    assert dict(verdict_rows(judge(q_learning, optimal.q, 0.1)))["best move"] == "known in 37 of 37 cells"
 
 
 def test_an_untrained_table_is_called_so_and_its_average_is_capped():
     verdict = judge(set_up({"ties": "first", "max_steps": 50}), np.zeros((48, 4)), 0)
-    assert dict(verdict.rows())["greedy route"] == "untrained"
-    assert (verdict.known, verdict.exploring.mean_return) == (0, -50)
+    assert dict(verdict_rows(verdict))["greedy route"] == "untrained"
+    assert (verdict.n_optimal, verdict.exploring.mean_return) == (0, -50)
 
 
 def test_a_loop_is_named():
     policy = np.full(48, 3)
     policy[[START, 26]] = 0, 2
-    route = greedy_route(world(), policy, 100)
+    route = RouteReport.of(greedy_route(world(), policy, 100))
     assert str(route) == "loops between (2,1) and (2,2)"
     assert (route.as_json()["steps"], route.as_json()["return"]) == (None, None)
 
 
 def test_moves_are_judged_at_gamma_but_par_is_undiscounted():
     icy = world(slip=0.1)
-    assert greedy_route(icy, solve(icy, 0.95).policy, 10_000).reward == pytest.approx(-36.67, abs=0.005)
-    assert par(icy, 10_000)[START] == pytest.approx(-23.29, abs=0.005)
+    assert greedy_route(icy, solve(icy, 0.95).policy, 10_000).total == pytest.approx(-36.67, abs=0.005)
+    assert best_returns(icy, 10_000)[START] == pytest.approx(-23.29, abs=0.005)
 
 
 def test_par_from_the_left_column():
-    assert par(world(), 10_000)[::12].tolist() == [-14, -13, -12, -13]
+    assert best_returns(world(), 10_000)[::12].tolist() == [-14, -13, -12, -13]
 
 
 @pytest.mark.parametrize(
@@ -98,28 +100,28 @@ def test_start_values(flags, value):
 
 @pytest.mark.parametrize(("name", "steps"), [("cliff", 13), ("windy", 15), ("maze", 14), ("rooms", 3)])
 def test_the_best_route_by_solving_and_by_learning(name, steps):
-    agent = Agent(set_up({"world": name, "seed": 1}))
-    agent.advance(episodes=1500)
-    for policy in (solve(agent.world, agent.settings.gamma).policy, agent.q.argmax(axis=1)):
-        route = greedy_route(agent.world, policy, 100)
+    run = Run(set_up({"world": name, "seed": 1}))
+    run.advance(episodes=1500)
+    for policy in (solve(run.world, run.settings.gamma).policy, run.q.argmax(axis=1)):
+        route = greedy_route(run.world, policy, 100)
         assert (route.outcome, route.steps) == ("goal", steps)
     if name == "maze":
-        assert agent.q[agent.world.origin].max() == pytest.approx(0.513342, abs=1e-3)
+        assert run.q[run.world.origin].max() == pytest.approx(0.513342, abs=1e-3)
 
 
 @pytest.mark.parametrize(("name", "expected"), [("rooms", ROOMS_Q), ("rooms-bonus", BONUS_Q)])
 def test_rooms_by_solving_and_by_learning(name, expected):
-    agent = Agent(set_up({"world": name, "seed": 1}))
-    agent.advance(episodes=500)
-    for q in (solve(agent.world, agent.settings.gamma).q, agent.q):
+    run = Run(set_up({"world": name, "seed": 1}))
+    run.advance(episodes=500)
+    for q in (solve(run.world, run.settings.gamma).q, run.q):
         np.testing.assert_allclose(q[:5], expected, atol=1e-4)
 
 
 @pytest.mark.parametrize("algo", ["double-q", "dyna-q"])
 def test_the_other_off_policy_learners_reach_q_star(algo):
-    agent = Agent(set_up({"world": "rooms", "algo": algo, "seed": 1}))
-    agent.advance(episodes=500)
-    np.testing.assert_allclose(agent.q[:5], ROOMS_Q)
+    run = Run(set_up({"world": "rooms", "algo": algo, "seed": 1}))
+    run.advance(episodes=500)
+    np.testing.assert_allclose(run.q[:5], ROOMS_Q)
 
 
 @pytest.mark.parametrize(
@@ -138,22 +140,22 @@ def test_the_chance_of_success_is_within_the_step_limit():
     # Going right arrives with chance 0.6 each step, and a slip stays put.
     icy = set_up({"slip": 0.4}, Grid("step", ("SG",))).world
     route = greedy_route(icy, np.array([3, 3]), 3)
-    assert (route.success, route.steps, route.reward) == pytest.approx((1 - 0.4**3, 1.56, -1.56))
+    assert (route.success, route.steps, route.total) == pytest.approx((1 - 0.4**3, 1.56, -1.56))
 
 
 @pytest.mark.parametrize(("gamma", "epsilon"), [(0.95, 0), (1, 0), (0.9, 0.2)])
 def test_a_large_world_agrees_with_value_iteration(gamma, epsilon):
     large = set_up({"slip": 0.2}, Grid("large", tuple(scattered_map(15, 20).split()))).world
-    values = np.zeros(large.states)
+    values = np.zeros(large.n_states)
     for _ in range(3000):
-        q = (large.chance * (large.reward + gamma * values[large.successor])).sum(axis=2)
-        values = ((1 - epsilon) * q.max(axis=1) + epsilon * q.mean(axis=1)) * large.active
-    np.testing.assert_allclose(solve(large, gamma, epsilon).q[large.active], q[large.active], atol=1e-6)
+        q = (large.probability * (large.reward + gamma * values[large.next_state])).sum(axis=2)
+        values = ((1 - epsilon) * q.max(axis=1) + epsilon * q.mean(axis=1)) * large.has_value
+    np.testing.assert_allclose(solve(large, gamma, epsilon).q[large.has_value], q[large.has_value], atol=1e-6)
 
 
 def test_sparse_and_dense_chains_agree(monkeypatch):
     cliff = world(slip=0.3)
-    greedy = solve(cliff, 0.95).best
+    greedy = solve(cliff, 0.95).is_best
     dense = explore(cliff, greedy, 0.5, 77)
     monkeypatch.setattr(chain, "_DENSE_STATES", 0)
     assert explore(cliff, greedy, 0.5, 77) == pytest.approx(dense)

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from cliff_tui.analysis.findings import examine
-from cliff_tui.learning.agent import Agent
-from cliff_tui.learning.algorithms import ALGORITHMS
-from cliff_tui.learning.setup import set_up
+from cliff_tui.algorithms.catalogue import ALGORITHMS
+from cliff_tui.analysis.examination import examine
+from cliff_tui.engine.run import Run
+from tests.setups import set_up
 from tests.student import learn, saved_as
 
 
@@ -40,9 +40,9 @@ def test_sound_tables_raise_no_false_alarm(algo):
     arrived = 0
     for seed in range(6):
         flags = {"algo": algo, "seed": seed, "planning": 2, "lambda": 0.3, "fall": ("end", "restart")[seed % 2]}
-        agent = Agent(set_up(flags | {"initial_q": (0, 0, 3)[seed % 3]}))
-        agent.advance(episodes=1200)
-        report = examine(set_up({}), agent.q, agent.q.argmax(axis=1))
+        run = Run(set_up(flags | {"initial_q": (0, 0, 3)[seed % 3]}))
+        run.advance(episodes=1200)
+        report = examine(set_up({}), run.q, run.q.argmax(axis=1))
         # SARSA's greedy route really does loop now and then, and that is to be reported.
         assert [fault.code for fault in report.faults] == ([] if report.route.outcome == "goal" else ["loop"])
         assert report.gamma in (None, 0.95)

@@ -6,9 +6,12 @@ from typing import NamedTuple
 from textual.strip import Strip
 
 from cliff_tui.app.app import CliffApp
-from cliff_tui.app.screens.base import FRAME
+from cliff_tui.app.race.racing import Racing
+from cliff_tui.app.screen import FRAME
 from cliff_tui.app.session import Session
-from cliff_tui.learning.setup import set_up
+from cliff_tui.app.train.trainings import Trainings
+from cliff_tui.app.watch.watcher import Watcher
+from tests.setups import set_up
 
 
 class Patch(NamedTuple):
@@ -45,8 +48,20 @@ class Driver:
         return " ".join(self.text.translate(dict.fromkeys(map(ord, "│─┃━"), " ")).split())
 
     @property
-    def agent(self):
-        return self.session.training.agent
+    def training(self):
+        return self.session.state(Trainings).current
+
+    @property
+    def run(self):
+        return self.training.run
+
+    @property
+    def racing(self):
+        return self.session.state(Racing)
+
+    @property
+    def watching(self):
+        return self.session.state(Watcher).watching
 
     async def press(self, keys):
         for key in keys.split():
@@ -69,14 +84,14 @@ class Driver:
 
     async def wait(self, seconds):
         for _ in range(int(seconds / FRAME)):
-            if self.app.screen.is_busy:
-                self.app.screen.tick(FRAME)
+            if self.app.screen.state.is_busy:
+                self.app.screen.state.tick(FRAME)
         self.app.screen.redraw()
         await self.settle()
 
     async def finish(self):
         """Let the screen do whatever it was asked to do at once."""
-        while self.app.screen.is_busy:
+        while self.app.screen.state.is_busy:
             await self.wait(FRAME)
 
     def patch(self, x, y, width, height):
@@ -86,7 +101,7 @@ class Driver:
 
     def panel(self, title):
         """What is inside the border of the panel whose title begins so."""
-        panels = [each for each in self.app.screen.query(".panel") if each.region and each.border_title]
+        panels = [each for each in self.app.screen.query("Panel") if each.region and each.border_title]
         return self.patch(*next(each for each in panels if each.border_title.startswith(title)).content_region)
 
     def cell(self, row, column):
@@ -97,11 +112,11 @@ class Driver:
         await self.settle()
 
     def _cell_region(self, row, column):
-        board = self.app.screen.query_one(".board")
-        window, (left, top) = board._window, board.content_region.offset
-        x = left + window.left + window.columns.index(column) * window.size.width
-        y = top + window.top + window.rows.index(row) * window.size.height
-        return x, y, window.size.width, window.size.height
+        board = self.app.screen.query_one("Board")
+        viewport, (left, top) = board.renderer.viewport, board.content_region.offset
+        x = left + viewport.left + viewport.columns.index(column) * viewport.cell.width
+        y = top + viewport.top + viewport.rows.index(row) * viewport.cell.height
+        return x, y, viewport.cell.width, viewport.cell.height
 
 
 @asynccontextmanager

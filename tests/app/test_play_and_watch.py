@@ -4,6 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from cliff_tui.app.watch.watcher import Watcher
 from cliff_tui.tables.sources import bundled_tables
 from tests.app.driver import started
 
@@ -17,7 +18,7 @@ async def test_a_round_with_a_fall_then_a_perfect_one():
         await app.press("r up " + "right " * 11 + "down up")
         assert "reward total -13 par -13 your best -13" in app.words
         assert "A new best" in app.words
-        assert not app.agent.q.any()
+        assert not app.run.q.any()
 
 
 async def test_a_fall_can_end_the_round_and_modes_keep_their_state():
@@ -45,11 +46,11 @@ async def test_a_table_is_picked_walked_and_judged(name, verdict, ending):
         await app.wait(4)
         assert verdict in app.words
         assert ending in app.words
-        assert not app.app.screen.is_busy
+        assert not app.app.screen.state.is_busy
 
 
 async def test_walks_from_a_clicked_cell_and_from_random_ones():
-    async with started("watch", prepare=lambda session: session.watch("tutorial")) as app:
+    async with started("watch", prepare=lambda session: session.state(Watcher).open("tutorial")) as app:
         assert "arrives from 37 of 37" in app.words
         await app.click_cell(0, 11)
         assert "3 steps, -3" in app.words
@@ -57,16 +58,16 @@ async def test_walks_from_a_clicked_cell_and_from_random_ones():
         origins = set()
         for _ in range(8):
             await app.wait(4)
-            origins.add(app.session.watching.walk.origin)
+            origins.add(app.watching.rollout.origin)
         assert len(origins) > 4
 
 
 async def test_an_unsure_reading_is_said_so_and_can_be_switched_and_saved():
     np.save("q.npy", np.tile([1.0, 2, 3, 4], (48, 1)))
-    async with started("watch", prepare=lambda session: session.watch("q.npy")) as app:
+    async with started("watch", prepare=lambda session: session.state(Watcher).open("q.npy")) as app:
         assert "UNSURE: reading 1" in app.words
         await app.press("c s")
-        order = app.session.watching.reading.layout.order
+        order = app.watching.reading.layout.order
         await app.type("standard")
         assert "UNSURE: reading 2" in app.words
         assert np.load("standard.npy")[1, 0].tolist() == [1 + order.index(letter) for letter in "UDLR"]
@@ -79,7 +80,7 @@ async def test_following_waits_then_keeps_the_last_good_table():
                 await app.pilot.pause(0.02)
 
     good = bundled_tables()["q-learning"].read_bytes()
-    async with started("watch", prepare=lambda session: session.follow("q.npy")) as app:
+    async with started("watch", prepare=lambda session: session.state(Watcher).follow("q.npy")) as app:
         await until("waiting for the file")
         np.save("q.npy", np.zeros((48, 4)))
         await until("untrained")

@@ -1,19 +1,23 @@
 import numpy as np
 import pytest
 
-from cliff_tui.learning.kernels import Kernel
+from cliff_tui.app.race.racing import Racing
+from cliff_tui.engine.jit.kernel import Kernel
+from cliff_tui.settings.settings import Overrides
 from tests.app.driver import started
 
 
 def entering(*algos):
-    return lambda session: session.race([session.setup.changed({"algo": algo}) for algo in algos])
+    return lambda session: session.state(Racing).begin(
+        [session.first_setup.changed(Overrides(algo=algo)) for algo in algos]
+    )
 
 
 async def test_left_alone_it_shows_the_classic_result():
     async with started("race") as app:
         for _ in range(20):
             await app.wait(1)
-            episodes = [each.agent.episodes for each in app.session.racing.contestants]
+            episodes = [each.run.episodes for each in app.racing.contestants]
             assert max(episodes) - min(episodes) <= 20
         assert episodes[0] > 1000
         assert "Q-learning has the better greedy route (-13 against" in app.words
@@ -31,7 +35,7 @@ async def test_four_contestants_page_their_grids_and_keep_their_numbers():
         assert "A Q-learning -" in app.words
         assert "dashes: best possible" in app.words
         await app.press("a")
-        assert len(app.session.racing.contestants) == 4
+        assert len(app.racing.contestants) == 4
 
 
 async def test_a_contestant_is_changed_saved_and_watched():
@@ -41,7 +45,7 @@ async def test_a_contestant_is_changed_saved_and_watched():
         assert "SARSA (ε 0.3)" in app.words
         await app.press("s")
         await app.type("b")
-        np.testing.assert_array_equal(np.load("b.npy").reshape(48, 4), app.session.racing.contestants[1].agent.q)
+        np.testing.assert_array_equal(np.load("b.npy").reshape(48, 4), app.racing.contestants[1].run.q)
         await app.press("o")
         assert "from Race" in app.words
 
@@ -49,19 +53,19 @@ async def test_a_contestant_is_changed_saved_and_watched():
 async def test_adding_and_dropping_and_twins_get_seeds_of_their_own():
     async with started("race", prepare=entering("sarsa", "sarsa")) as app:
         await app.press("a enter")
-        assert app.session.racing.names == ["SARSA (seed 1)", "SARSA (seed 2)", "Q-learning (seed 1)"]
+        assert app.racing.names == ["SARSA (seed 1)", "SARSA (seed 2)", "Q-learning (seed 1)"]
         await app.press("x x")
-        assert len(app.session.racing.contestants) == 2
+        assert len(app.racing.contestants) == 2
 
 
 async def test_the_mean_of_many_runs_follows_the_parameters(monkeypatch):
-    monkeypatch.setattr(Kernel, "request", Kernel.load)
+    monkeypatch.setattr(Kernel, "load_in_background", Kernel.load)
 
     async def late_mean():
         await app.finish()
         await app.wait(0)
         assert "mean of 1,000 runs" in app.words
-        return app.app.screen.averaging.bands(app.session.racing.setups, 600, 16, None)[0].mean[-5:].mean()
+        return app.racing.averaging.bands[0].mean[-5:].mean()
 
     async with started("race", preset="textbook") as app:
         await app.press("space m")

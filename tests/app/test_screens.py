@@ -3,7 +3,7 @@ import random
 import pytest
 from textual import events
 
-from cliff_tui.app.screens.base import ModeScreen
+from cliff_tui.app.screen import ModeScreen
 from cliff_tui.worlds.catalogue import builtin_names
 from tests.app.driver import started
 
@@ -39,7 +39,7 @@ async def test_the_palette_runs_an_action():
             await app.pilot.pause(0.02)
         await app.press("down enter")
         await app.pilot.pause(0.1)
-        assert app.agent.steps == 0
+        assert app.run.steps == 0
 
 
 async def test_no_timer_runs_while_paused():
@@ -51,9 +51,8 @@ async def test_no_timer_runs_while_paused():
 @pytest.mark.parametrize("seed", range(4))
 async def test_random_input_never_crashes_it(seed, monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1") if seed == 3 else None
-    for module in ("training", "racing"):
-        monkeypatch.setattr(f"cliff_tui.app.modes.{module}.FRAME_BUDGET", 0.001)
-        monkeypatch.setattr(f"cliff_tui.app.modes.{module}.ERRAND_BUDGET", 0.001)
+    for budget in ("FRAME_BUDGET", "FAST_FORWARD_BUDGET"):
+        monkeypatch.setattr(f"cliff_tui.app.running.learning.{budget}", 0.001)
     rng, screens = random.Random(seed), set()
     async with started(world=builtin_names()[2 * seed], ascii=seed == 2) as app:
         for _ in range(600):

@@ -4,7 +4,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from cliff_tui.learning.algorithms import ALGORITHMS
+from cliff_tui.algorithms.catalogue import ALGORITHMS
+from cliff_tui.app.watch.watcher import Watcher
 from cliff_tui.worlds.catalogue import builtin_names
 from tests.app.driver import started
 from tests.worlds_for_tests import corridor_matrix, scattered_map
@@ -13,11 +14,11 @@ from tests.worlds_for_tests import corridor_matrix, scattered_map
 async def test_left_alone_it_steps_then_speeds_up_then_walks_the_route():
     async with started() as app:
         await app.wait(3)
-        assert app.agent.steps == 6
+        assert app.run.steps == 6
         for needed in ("Q-values at", "ε exploring 0.1", "reward total", "Last update", "a fall restarts", "seed 1"):
             assert needed in app.words
         await app.wait(20.75)
-        assert (app.session.training.lap.steps, app.session.training.lap.ending) == (13, "goal")
+        assert (app.training.rollout.steps, app.training.rollout.ending) == (13, "goal")
         assert "13 steps, -13" in app.words
         assert "a safer route would average -20.7" in app.words
         await app.wait(2)
@@ -28,7 +29,7 @@ async def test_a_speed_key_takes_over():
     async with started() as app:
         await app.press("+")
         await app.wait(30)
-        assert app.agent.steps == 150
+        assert app.run.steps == 150
 
 
 async def test_an_arrow_is_learnt_from_and_explained_with_its_numbers():
@@ -57,16 +58,16 @@ async def test_finishing_falling_and_training_at_once():
     async with started(episodes=50) as app:
         await app.press("enter")
         await app.finish()
-        assert (app.agent.episodes, app.agent.episode_step) == (1, 0)
-        falls = app.agent.falls
+        assert (app.run.episodes, app.run.episode_step) == (1, 0)
+        falls = app.run.falls
         await app.press("f")
         await app.finish()
-        assert app.agent.falls == falls + 1
+        assert app.run.falls == falls + 1
         assert "FELL" in app.words
-        episodes = app.agent.episodes
+        episodes = app.run.episodes
         await app.press("t")
         await app.finish()
-        assert app.agent.episodes == episodes + 50
+        assert app.run.episodes == episodes + 50
 
 
 async def test_the_lesson_goes_as_written():
@@ -78,20 +79,20 @@ async def test_the_lesson_goes_as_written():
                 await app.press(key)
                 await app.finish()
             assert f"γ·{future}" in app.words
-            assert round(app.session.training.last_step.updates[0].target) == target
+            assert round(app.training.last_step.updates[0].target) == target
 
 
 async def test_parameters_change_and_a_bad_one_keeps_the_form_open():
     async with started() as app:
         await app.wait(8)
-        table = app.agent.q.copy()
+        table = app.run.q.copy()
         await app.press("p right down")
         await app.type("7")
         assert "alpha must be" in app.words
         await app.type("1/2")
         assert "SARSA" in app.words
-        assert app.agent.settings.alpha == 0.5
-        np.testing.assert_array_equal(app.agent.q, table)
+        assert app.run.settings.alpha == 0.5
+        np.testing.assert_array_equal(app.run.q, table)
 
 
 async def test_saving_asks_before_replacing_and_opening_resumes():
@@ -107,7 +108,7 @@ async def test_saving_asks_before_replacing_and_opening_resumes():
         await app.type("d[x]y")
         await app.press("y r o")
         await app.type("d[x]y.npy")
-        assert (app.agent.q != 0).sum() == 2
+        assert (app.run.q != 0).sum() == 2
 
 
 @pytest.mark.parametrize(("key", "name"), [("o", "missing[/b].npy"), ("s", "x" * 300), ("w", "nowhere"), ("o", "a\0b")])
@@ -117,15 +118,15 @@ async def test_a_bad_name_loses_nothing(key, name):
         await app.type(name)
         assert app.app.screen.query_one("#problem").display
         await app.press("escape")
-        assert app.agent.steps == 1
+        assert app.run.steps == 1
 
 
 async def test_a_reset_can_be_taken_back():
     async with started() as app:
         await app.press("n n r")
-        assert not app.agent.q.any()
+        assert not app.run.q.any()
         await app.press("b")
-        assert app.agent.steps == 2
+        assert app.run.steps == 2
 
 
 async def test_views_and_a_clicked_cell():
@@ -144,13 +145,13 @@ async def test_each_world_keeps_its_agent():
         assert "↑2" in app.text
         await app.press("w")
         await app.type("cliff")
-        assert app.agent.steps == 1
+        assert app.run.steps == 1
 
 
 async def test_a_door_is_picked_and_then_taken():
     async with started(world="rooms", start="1") as app:
         await app.press("right right")
-        assert app.agent.steps == 0
+        assert app.run.steps == 0
         await app.press("enter")
         assert "Q(1,5) = R(1,5) + γ·max Q(5,·) = 100 + 0.8 × 0 = 100" in app.words
 
@@ -180,7 +181,8 @@ async def test_the_matrices_of_many_rooms_scroll_to_the_agents_row(write):
 
 @pytest.mark.parametrize("world", builtin_names())
 async def test_every_world_in_every_mode_in_ascii(world):
-    async with started(world=world, ascii=True, prepare=lambda session: session.watch("\0training")) as app:
+    async with started(world=world, ascii=True) as app:
+        app.session.state(Watcher).open_run(app.run, "your agent")
         for key in ["n", "2", "3", "4", "?", "escape", "p"]:
             await app.press(key)
             assert app.text.isascii()

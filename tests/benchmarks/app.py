@@ -11,10 +11,10 @@ from tests.benchmarks import baselines
 from tests.benchmarks.terminal import Terminal
 
 CLIFF = [sys.executable, "-m", "cliff_tui"]
-# The app, with a mark in its output for each time that a mode draws its boards.
+# The app, with a mark in its output for each time that a mode draws a frame.
 COUNTED = """
 import os
-from cliff_tui.app.screens.base import ModeScreen
+from cliff_tui.app.screen import ModeScreen
 from cliff_tui.cli.main import main
 draw = ModeScreen._draw
 ModeScreen._draw = lambda *given, **named: (draw(*given, **named), os.write(2, b"\\x07"))

@@ -9,9 +9,9 @@ import tracemalloc
 import numpy as np
 
 from cliff_tui.analysis.verdict import judge
-from cliff_tui.learning.agent import Agent
-from cliff_tui.learning.setup import set_up
+from cliff_tui.engine.run import Run
 from tests.benchmarks import baselines
+from tests.setups import set_up
 from tests.student import learn, saved_as
 
 PYTHON = [sys.executable, "-c"]
@@ -60,9 +60,9 @@ def main(folder):
     importlib.import_module("scipy.sparse.linalg")  # so that the import is not counted
     for size in ("4x12", "20x24", "50x50"):
         tracemalloc.start()
-        agent = Agent(set_up({"world": str(folder / f"{size}.txt"), "slip": 0.2}))
-        agent.advance(1000)
-        judge(agent.setup, agent.q, agent.epsilon)
+        run = Run(set_up({"world": str(folder / f"{size}.txt"), "slip": 0.2}))
+        run.advance(1000)
+        judge(run.setup, run.q, run.epsilon)
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
-        print(f"{agent.world.states:6} cells {peak / 1e6:6.2f} MB  {peak / agent.world.states / 1e3:5.1f} kB a cell")
+        print(f"{run.world.n_states:6} cells {peak / 1e6:6.2f} MB  {peak / run.world.n_states / 1e3:5.1f} kB a cell")

@@ -4,13 +4,13 @@ import importlib.util
 import os
 import time
 
-from cliff_tui.learning.agent import Agent
-from cliff_tui.learning.algorithms import ALGORITHMS
-from cliff_tui.learning.experiment import run_experiment
-from cliff_tui.learning.kernels import Kernel
-from cliff_tui.learning.setup import set_up
+from cliff_tui.algorithms.catalogue import ALGORITHMS
+from cliff_tui.engine.experiment import run_experiment
+from cliff_tui.engine.jit.kernel import Kernel
+from cliff_tui.engine.run import Run
 from cliff_tui.worlds.catalogue import builtin_names
 from tests.benchmarks import baselines
+from tests.setups import set_up
 
 BOOK = {"preset": "textbook", "seed": 1}
 
@@ -29,7 +29,7 @@ def training(flags, steps):
     Kernel.for_setup("advance", setup).load()
 
     def work():
-        Agent(setup).advance(steps)
+        Run(setup).advance(steps)
         return steps
 
     return work

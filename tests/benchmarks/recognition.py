@@ -8,11 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
-from cliff_tui.analysis.findings import examine
-from cliff_tui.learning.setup import set_up
-from cliff_tui.tables.evidence import ORDERS
+from cliff_tui.analysis.examination import examine
+from cliff_tui.settings.settings import Overrides
 from cliff_tui.tables.opening import Opener
-from tests.student import BUGS, learn, saved_as
+from tests.setups import set_up
+from tests.student import BUGS, ORDERS, learn, saved_as
 
 WORLDS = [("cliff", 0)] * 4 + [
     ("cliff", 2 / 3),
@@ -48,20 +48,20 @@ def sample(seed):
     if kind == "damaged":
         for state in [world.origin, *rng.sample(np.flatnonzero(world.reachable).tolist(), 3)]:
             q[state, rng.randrange(4)] = q[state].max() + 0.1 * abs(q[state].max())
-    order = rng.choice(ORDERS if rng.random() < 0.5 else ["UDLR", world.plan.usual_order or "URDL"])
+    order = rng.choice(ORDERS if rng.random() < 0.5 else ["UDLR", world.definition.usual_order or "URDL"])
     axes = rng.choice(["states", "rows,columns"] if kind == "policy" else VALUE_AXES)
     bottom_up = rng.random() < 0.15
     truth = (name, slip, order, axes, "bottom" if bottom_up else "top")
-    return saved_as(q, world.plan.shape, order, axes, bottom_up), truth, kind, how | {"fall": fall}
+    return saved_as(q, world.shape, order, axes, bottom_up), truth, kind, how | {"fall": fall}
 
 
 def identity(reading):
     layout, settings = reading.layout, reading.setup.settings
-    return reading.setup.world.plan.name, settings.slip, layout.order, layout.axes, layout.row_zero
+    return reading.setup.world.name, settings.slip, layout.order, layout.axes, layout.row_zero
 
 
 def main(count=2000, first_seed=100_000):
-    opener, tally = Opener({}), defaultdict(Counter)
+    opener, tally = Opener(Overrides()), defaultdict(Counter)
     with tempfile.TemporaryDirectory() as folder:
         for seed in range(first_seed, first_seed + count):
             array, truth, kind, how = sample(seed)
@@ -71,7 +71,7 @@ def main(count=2000, first_seed=100_000):
             right = identity(best) == truth
             row = tally[f"{kind}, {'cliff' if truth[0] == 'cliff' else 'other worlds'}"]
             row["tables"] += 1
-            row[("sure and right" if right else "SURE AND WRONG") if table.sure else "unsure"] += 1
+            row[("sure and right" if right else "SURE AND WRONG") if table.is_sure else "unsure"] += 1
             if kind == "trained" and right:
                 report = examine(best.setup, best.q, best.policy)
                 row["false alarms"] += report.route.outcome == "goal" and bool(report.faults)

@@ -180,12 +180,13 @@ def test_a_pipe_that_closes_is_no_error():
 def test_an_interrupt_stops_the_work_and_leaves_no_file(command):
     script = """
 import signal
-from cliff_tui.cli import main, output
+from cliff_tui.api.progress import Reporter
+from cliff_tui.cli import main
 from contextlib import contextmanager
 @contextmanager
 def progress(*_):
     yield lambda done: done > 5000 and print(flush=True)
-output.progress = progress
+Reporter.bar = progress
 signal.signal(signal.SIGINT, signal.default_int_handler)
 main.main()
 """

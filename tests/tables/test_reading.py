@@ -9,15 +9,17 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+import cliff_tui
 from cliff_tui.errors import CliffError
-from cliff_tui.learning.setup import set_up
-from cliff_tui.tables.evidence import ORDERS
+from cliff_tui.reports.checks import flags_for
+from cliff_tui.settings.settings import Overrides
 from cliff_tui.tables.layout import GRID_AXES
 from cliff_tui.tables.opening import Opener
 from cliff_tui.tables.table import Table
-from tests.student import learn, saved_as
+from tests.setups import set_up
+from tests.student import ORDERS, learn, saved_as
 
-OPENER = Opener({})
+OPENER = Opener(Overrides())
 in_one_folder = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 
 
@@ -72,29 +74,29 @@ def test_every_layout_is_recognised_and_read_back(axes, order, bottom_up):
     ],
 )
 def test_the_world_is_found_too(name, slip, order, how):
-    shape = set_up({"world": name}).world.plan.shape
+    shape = set_up({"world": name}).world.shape
     np.save("q.npy", saved_as(trained(name, slip, **how), shape, order, "states,actions"))
     world, found = OPENER.open("q.npy").readings[0].setup
-    assert (world.plan.name, found.slip, OPENER.open("q.npy").readings[0].layout.order) == (name, slip, order)
+    assert (world.name, found.slip, OPENER.open("q.npy").readings[0].layout.order) == (name, slip, order)
 
 
 @pytest.mark.parametrize("name", ["rooms", "rooms-bonus"])
 def test_a_house_is_found_from_a_table_with_zeros_for_missing_doors(cli, name):
     np.save("q.npy", np.nan_to_num(np.array(cli(f"solve --json --world {name}").json["q"], dtype=float)))
     table = OPENER.open("q.npy")
-    assert (table.readings[0].setup.world.plan.name, table.sure) == (name, True)
+    assert (table.readings[0].setup.world.name, table.is_sure) == (name, True)
 
 
 @pytest.mark.parametrize("seed", range(20))
 def test_noise_is_never_read_with_confidence(seed):
     np.save("q.npy", np.random.default_rng(seed).normal(size=(48, 4)))
-    assert not OPENER.open("q.npy").sure
+    assert not OPENER.open("q.npy").is_sure
 
 
 def test_flags_settle_an_unsure_reading(cli):
     np.save("q.npy", np.zeros((48, 4)))
     assert "Unsure" in cli("check q.npy").out
-    flags = OPENER.open("q.npy").readings[1].flags
+    flags = flags_for(OPENER.open("q.npy").readings[1])
     assert cli(f"check q.npy --json {flags}").json[0]["sure"]
 
 
@@ -118,7 +120,7 @@ def test_every_container_by_content(write, kind):
         "npz": lambda: archive(rewards=npy(np.zeros(500)), q=npy(q)),
     }.get(kind, lambda: npy(q.astype(kind)))()
     table = OPENER.open(write("table.pth", data))
-    assert (table.readings[0].layout.order, table.sure, table.report().route.steps) == ("URDL", True, 13)
+    assert (table.readings[0].layout.order, table.is_sure, table.examine().route.steps) == ("URDL", True, 13)
 
 
 @pytest.mark.parametrize("label", ["{state}", "s{state}", '"({row}, {column})"', "{row},{column}"])
@@ -142,7 +144,7 @@ def test_each_table_in_an_archive(cli, write):
     items = cli("check both.npz --json").json
     assert [item["path"] for item in items] == ["both.npz:a", "both.npz:b", "both.npz:log"]
     assert [item.get("greedy", {}).get("steps") for item in items] == [13, 15, None]
-    assert OPENER.open("both.npz:b").report().route.steps == 15
+    assert OPENER.open("both.npz:b").examine().route.steps == 15
     with pytest.raises(CliffError, match="holds 2 tables"):
         OPENER.open("both.npz")
 
@@ -189,11 +191,11 @@ def test_any_bytes_are_a_table_or_a_refusal(noise, original, data):
     at = data.draw(st.integers(0, len(original)))
     Path("any").write_bytes(original[:at] + noise + original[at + len(noise) :])
     for result in OPENER.open_all("any").values():
-        assert result.report().findings if isinstance(result, Table) else str(result)
+        assert result.examine().findings if isinstance(result, Table) else str(result)
 
 
 @in_one_folder
 @given(st.lists(st.floats(allow_nan=False), min_size=4, max_size=4), st.sampled_from([(48, 4), (16, 4), (6, 6)]))
 def test_any_values_get_a_report(values, shape):
     np.save("any.npy", np.resize(values, shape))
-    assert OPENER.open("any.npy").report().rows()
+    assert "greedy route" in str(cliff_tui.check("any.npy"))

@@ -7,6 +7,7 @@ import gymnasium
 import numpy as np
 import pytest
 
+from cliff_tui.settings.settings import Overrides
 from cliff_tui.tables.opening import Opener
 from cliff_tui.tables.sources import bundled_tables
 from tests.conftest import ROOT
@@ -83,7 +84,7 @@ pathlib.Path.replace = lambda *paths: (left.pop(), replace(*paths)) if left else
 run("train --episodes 5 --out q.npy --force".split())
 """
     assert subprocess.run([sys.executable, "-c", script]).returncode == 9
-    table = Opener({}).open("q.npy")
+    table = Opener(Overrides()).open("q.npy")
     assert Path("q.npy").read_bytes() == before
     assert (table.notices, table.readings[0].setup.settings.gamma) == ((), 0.5)
 

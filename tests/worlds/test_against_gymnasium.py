@@ -3,7 +3,7 @@ from collections import Counter
 import gymnasium
 import pytest
 
-from cliff_tui.learning.setup import set_up
+from tests.setups import set_up
 
 
 @pytest.mark.parametrize(
@@ -18,13 +18,15 @@ from cliff_tui.learning.setup import set_up
 )
 def test_every_transition(flags, name, options, order):
     world, theirs = set_up(flags).world, gymnasium.make(name, **options).unwrapped.P
-    assert world.states == len(theirs)
+    assert world.n_states == len(theirs)
     for state in (state for state in theirs if not world.terminal[state]):
         for action, letter in enumerate("UDLR"):
             expected, found = Counter(), Counter()
-            for chance, after, reward, ended in theirs[state][order.index(letter)]:
-                expected[int(after), float(reward), bool(ended)] += chance
+            for chance, next_state, reward, ended in theirs[state][order.index(letter)]:
+                expected[int(next_state), float(reward), bool(ended)] += chance
             at = state, action
-            for chance, after, reward in zip(world.chance[at], world.successor[at], world.reward[at], strict=True):
-                found[int(after), float(reward), bool(world.terminal[after])] += chance
+            for chance, next_state, reward in zip(
+                world.probability[at], world.next_state[at], world.reward[at], strict=True
+            ):
+                found[int(next_state), float(reward), bool(world.terminal[next_state])] += chance
             assert dict(found) == pytest.approx(dict(expected))

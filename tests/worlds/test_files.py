@@ -7,9 +7,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from cliff_tui.errors import CliffError
-from cliff_tui.learning.setup import set_up
-from cliff_tui.worlds.catalogue import builtin_names, load_plan
+from cliff_tui.worlds.catalogue import builtin_names, load_definition
 from cliff_tui.worlds.worldfile import format_world, parse_world
+from tests.setups import set_up
 
 NO = np.nan
 HOUSE = [[NO, 0, NO], [5, NO, 100], [NO, NO, NO]]
@@ -28,7 +28,7 @@ HOUSE = [[NO, 0, NO], [5, NO, 100], [NO, NO, NO]]
     ],
 )
 def test_a_map_however_it_is_typed(write, text):
-    assert load_plan(write("map.txt", text)).rows == ("..#.", "SCCG")
+    assert load_definition(write("map.txt", text)).rows == ("..#.", "SCCG")
 
 
 @pytest.mark.parametrize(
@@ -44,7 +44,7 @@ def test_a_map_however_it_is_typed(write, text):
     ],
 )
 def test_a_matrix_however_it_is_saved(write, text):
-    np.testing.assert_array_equal(load_plan(write("house.csv", text)).rewards, HOUSE)
+    np.testing.assert_array_equal(load_definition(write("house.csv", text)).rewards, HOUSE)
 
 
 def test_a_matrix_as_npy_takes_the_settings_of_rooms():
@@ -57,9 +57,9 @@ def test_own_tiles_and_wind(write):
     text = 'map = "##.\\n...\\nSM$"\nwind = [1, 0, 0]\n[tiles.M]\nreward = -5\n[tiles."$"]\nkind = "goal"\nreward = 9'
     world = set_up({"world": write("own.toml", text), "fall": "end"}).world
     right, down = 3, 1
-    assert world.label(world.successor[6, right, 0]) == "(1,1)"
-    assert world.label(world.successor[3, right, 0]) == "(1,1)"  # the wall stops the wind
-    assert world.label(world.successor[6, down, 0]) == "(2,0)"
+    assert world.label(world.next_state[6, right, 0]) == "(1,1)"
+    assert world.label(world.next_state[3, right, 0]) == "(1,1)"  # the wall stops the wind
+    assert world.label(world.next_state[6, down, 0]) == "(2,0)"
     assert world.reward[5, down, 0] == 9
     assert world.reward[8, 2, 0] == -5
 
@@ -67,8 +67,8 @@ def test_own_tiles_and_wind(write):
 @pytest.mark.parametrize("name", builtin_names())
 def test_a_world_survives_being_written_and_read(name):
     before = set_up({"world": name})
-    after = set_up({}, parse_world(name, format_world(before.world.plan)))
-    for array in ("successor", "reward", "chance", "allowed", "starts", "origin"):
+    after = set_up({}, parse_world(name, format_world(before.world.definition)))
+    for array in ("next_state", "reward", "probability", "allowed", "starts", "origin"):
         np.testing.assert_array_equal(getattr(after.world, array), getattr(before.world, array))
 
 

@@ -1,7 +1,7 @@
 """What all dialogs share: a titled box, escape to close, and a refusal shown in place so that nothing typed is lost."""
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, ClassVar, cast
+from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
@@ -11,15 +11,14 @@ from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Static
 
+from cliff_tui.app.drawing.themed import ThemedApp
 from cliff_tui.errors import CliffError
-
-if TYPE_CHECKING:
-    from cliff_tui.app.app import CliffApp
 
 
 class Dialog(ModalScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [("escape", "close")]
     SCROLLS = False
+    app: ThemedApp
 
     def __init__(self, heading: str, keys: str) -> None:
         super().__init__()
@@ -27,7 +26,7 @@ class Dialog(ModalScreen[None]):
 
     def plain(self, text: str) -> Content:
         """As Content, a file's name is never taken for markup."""
-        return Content(cast("CliffApp", self.app).spelt(text))
+        return Content(self.app.plain(text))
 
     def compose_box(self) -> Iterable[Widget]:
         raise NotImplementedError
@@ -41,15 +40,17 @@ class Dialog(ModalScreen[None]):
             yield problem
 
     def attempt(self, action: Callable[[], object]) -> None:
-        """Close if the action succeeds."""
+        """Close if the action succeeds, and show any message that it returns."""
         if not self.is_active:
             return
         try:
-            action()
+            message = action()
         except CliffError as error:
             self.complain(str(error))
-        else:
-            self.action_close()
+            return
+        if isinstance(message, str):
+            self.app.say(message)
+        self.action_close()
 
     def complain(self, message: str) -> None:
         problem = self.query_one("#problem", Static)

@@ -3,32 +3,39 @@
 import tomllib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from textual.binding import BindingType
 from textual.containers import Horizontal
 from textual.widget import Widget
 from textual.widgets import Static
 
+from cliff_tui.app.board.board import RENDERERS
 from cliff_tui.app.dialogs.base import Dialog
-from cliff_tui.app.draw.looks import ASCII, UNICODE
-from cliff_tui.app.screens.keys import Key
-from cliff_tui.app.session import Session
+from cliff_tui.app.drawing.symbols import symbols_for
+from cliff_tui.app.keys import Key
+from cliff_tui.worlds.moves import USUAL_MOVES
+from cliff_tui.worlds.world import World
 
 
 class Help(Dialog):
     BINDINGS: ClassVar[list[BindingType]] = [("question_mark,q,enter", "close")]
     SCROLLS = True
 
-    def __init__(self, mode: str, session: Session, keys: Sequence[Key]) -> None:
-        super().__init__(f"Help: {mode}", "↑ ↓ scroll · esc: close")
-        setup = session.watching.reading.setup if mode == "Watch" and session.watching else session.setup
-        texts = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
-        groups = ["grid" if setup.world.is_grid else "rooms", *texts[mode]["groups"]]
-        rows = [row for terms in (*map(texts["terms"].get, groups), texts[mode]["terms"]) for row in terms.items()]
-        marks = (ASCII if session.ascii else UNICODE)._asdict()
-        self._introduction = texts[mode]["introduction"]
-        self._rows = [(term.format(**marks), meaning.format(**marks)) for term, meaning in rows]
+    def __init__(self, mode_texts: Path, world: World, keys: Sequence[Key[Any]]) -> None:
+        mode, shared = (
+            tomllib.loads(path.read_text("utf-8")) for path in (mode_texts, Path(__file__).with_suffix(".toml"))
+        )
+        super().__init__(f"Help: {mode['title']}", "↑ ↓ scroll · esc: close")
+        groups = [shared[name] for name in (RENDERERS[type(world.definition)].HELP, *mode["groups"])]
+        symbols, moves = symbols_for(self.app.palette), world.moves if world.has_directions else USUAL_MOVES
+        names = symbols._asdict() | {
+            "arrows": "".join(symbols.arrow(move) for move in moves),
+            "route": "".join(symbols.arrow(move, heavy=True) for move in moves),
+        }
+        self._introduction = mode["introduction"]
+        terms = [row for group in (*groups, mode["terms"]) for row in group.items()]
+        self._rows = [(term.format(**names), meaning.format(**names)) for term, meaning in terms]
         self._key_rows = [(key.shown, key.help) for key in keys] + [("ctrl+p", "Find any of these by name")]
 
     def compose_box(self) -> Iterable[Widget]:

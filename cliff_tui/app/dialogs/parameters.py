@@ -1,7 +1,7 @@
 """The settings as a form, made from their one description."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
@@ -9,11 +9,11 @@ from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Input, Label, Static
 
+from cliff_tui.algorithms.catalogue import ALGORITHMS
 from cliff_tui.app.dialogs.base import Dialog
-from cliff_tui.learning.algorithms import ALGORITHMS
-from cliff_tui.learning.kinds import Choice
-from cliff_tui.learning.settings import PRESETS, SPECS, is_read_by, names_in, parse_settings
-from cliff_tui.learning.setup import Setup
+from cliff_tui.settings.settings import PRESETS, SPECS, Overrides, is_read_by, names_in
+from cliff_tui.settings.setup import Setup
+from cliff_tui.settings.value_types import Choice
 
 _NO_PRESET = "none"
 
@@ -55,12 +55,13 @@ class Parameters(Dialog):
     ]
 
     def __init__(
-        self, heading: str, setup: Setup, apply: Callable[[dict[str, Any]], None], groups: Sequence[str] = ()
+        self, heading: str, setup: Setup, apply: Callable[[Overrides], None], groups: Sequence[str] = ()
     ) -> None:
         super().__init__(heading, "↑ ↓ move · ← → choose · enter: apply · esc: cancel")
-        unused = ("goal",) if setup.world.is_grid else ("fall", "slip")
+        unused = setup.world.definition.UNUSED_RULES
         names = [name for name in names_in(*groups or ("learner", "world")) if name not in unused]
-        names += ["preset"] * (not groups and setup.world.is_grid)
+        if not groups and "fall" not in unused:  # each preset has a fall rule
+            names.append("preset")
         values = setup.settings.as_dict() | {"preset": _NO_PRESET}
         self._before, self._apply = {name: _as_typed(values[name]) for name in names}, apply
         self._fields: dict[str, Input | Chooser] = {}
@@ -68,8 +69,9 @@ class Parameters(Dialog):
     def compose_box(self) -> Iterable[Widget]:
         for name, value in self._before.items():
             spec = SPECS[name]
-            if isinstance(spec.kind, Choice):
-                self._fields[name] = Chooser([*[_NO_PRESET] * (name == "preset"), *spec.kind.names], value, name)
+            if isinstance(spec.value_type, Choice):
+                choices = [_NO_PRESET, *PRESETS] if name == "preset" else list(spec.value_type.names)
+                self._fields[name] = Chooser(choices, value, name)
             else:
                 self._fields[name] = Input(value, id=name, compact=True)
             about = Static(self.plain(spec.help), classes="about")
@@ -90,7 +92,7 @@ class Parameters(Dialog):
     def action_apply(self) -> None:
         typed = {name: field.value.strip() for name, field in self._fields.items()}
         changed = {name: text for name, text in typed.items() if text != self._before[name]}
-        self.attempt(lambda: self._apply(parse_settings(changed)))
+        self.attempt(lambda: self._apply(Overrides(changed)))
 
     def _show_own_parameter(self) -> None:
         for name, row in zip(self._fields, self.query(".field"), strict=True):

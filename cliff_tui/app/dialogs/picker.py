@@ -5,15 +5,16 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import ClassVar, NamedTuple
 
+from rich.cells import cell_len
 from textual.binding import Binding, BindingType
 from textual.widget import Widget
 from textual.widgets import Input, OptionList
 
 from cliff_tui.app.dialogs.base import Dialog
-from cliff_tui.app.draw.text import shortened
-from cliff_tui.errors import CliffError, about
+from cliff_tui.app.drawing.pen import shortened
+from cliff_tui.errors import CliffError, errors_about
 from cliff_tui.files.disk import user_path
-from cliff_tui.words import printable
+from cliff_tui.words import aligned, printable
 
 _MOST_FILES = 500
 
@@ -36,7 +37,7 @@ class Picker(Dialog):
     ]
 
     def __init__(
-        self, heading: str, offered: Sequence[Item], suffixes: Sequence[str], pick: Callable[[str], None]
+        self, heading: str, offered: Sequence[Item], suffixes: Sequence[str], pick: Callable[[str], object]
     ) -> None:
         super().__init__(heading, "↑ ↓ or type · enter: open · esc: cancel")
         self._offered, self._suffixes, self._pick = offered, tuple(suffixes), pick
@@ -57,11 +58,11 @@ class Picker(Dialog):
         await self.query_one(OptionList).run_action(move)
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
-        typed, place = event.value.strip(), self.query_one(OptionList).highlighted
+        typed, index = event.value.strip(), self.query_one(OptionList).highlighted
         if typed:
             self._choose(typed if self._folder == Path() else str(self._folder / os.path.expanduser(typed)))  # noqa: PTH111
-        elif place is not None:
-            self._choose(self._items[place].value)
+        elif index is not None:
+            self._choose(self._items[index].value)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self._choose(self._items[min(event.option_index, len(self._items) - 1)].value)
@@ -75,7 +76,7 @@ class Picker(Dialog):
 
     def _browse(self, folder: Path) -> None:
         try:
-            with about(folder), os.scandir(folder) as entries:
+            with errors_about(folder), os.scandir(folder) as entries:
                 found = sorted(
                     (entry.is_dir(), entry.name) for entry in entries if not entry.name.startswith((".", "__"))
                 )
@@ -85,7 +86,7 @@ class Picker(Dialog):
         else:
             self.complain("")
         files = [
-            Item(printable(name) + "/" * is_folder, "", os.path.join(folder, name))  # noqa: PTH118 (keeps the "./")
+            Item(printable(f"{name}/" if is_folder else name), "", os.path.join(folder, name))  # noqa: PTH118 (keeps the "./")
             for is_folder, name in found
             if is_folder or name.lower().endswith(self._suffixes)
         ]
@@ -93,7 +94,8 @@ class Picker(Dialog):
         self._folder, self._items = folder, [*(self._offered if folder == Path() else ()), *files[:_MOST_FILES], up]
         choices = self.query_one(OptionList).clear_options()
         choices.add_options(
-            self.plain(shortened(f"{item.label:<17} {item.about}".rstrip(), 72)) for item in self._items
+            self.plain(shortened(f"{aligned(item.label, max(cell_len(item.label), 17))} {item.about}".rstrip(), 72))
+            for item in self._items
         )
         choices.highlighted = 0
         self.query_one(Input).value = ""

@@ -1,0 +1,79 @@
+"""The forms that a table may be given in, and where learning starts from."""
+
+import os
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+
+from cliff_tui.analysis.solve import check_finite
+from cliff_tui.api.keywords import setting_names
+from cliff_tui.api.results import PathLike, TableResult, path_text
+from cliff_tui.api.worlds import Arguments, WorldLike, read_arguments
+from cliff_tui.arrays import Floats
+from cliff_tui.errors import errors_about
+from cliff_tui.settings.combinations import combinations
+from cliff_tui.settings.settings import Overrides
+from cliff_tui.settings.setup import Setup, set_up
+from cliff_tui.settings.value_types import Choice
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
+    from cliff_tui.tables.layout import LayoutHints
+    from cliff_tui.tables.opening import TableSource
+
+TableLike: TypeAlias = "PathLike | TableResult | Mapping[Any, Any] | ArrayLike"
+
+
+class Start(NamedTuple):
+    setup: Setup
+    table: Floats | None
+    notices: tuple[str, ...]
+
+
+def table_source(table: TableLike) -> "TableSource":
+    from cliff_tui.tables.opening import InMemory
+
+    if isinstance(table, str | os.PathLike):
+        return path_text(table)
+    return InMemory("the table", *table._saveable) if isinstance(table, TableResult) else InMemory("the table", table)
+
+
+def layout_hints(given: Overrides, axes: str | None, row_zero: str | None) -> "LayoutHints":
+    from cliff_tui.tables.layout import AXES, LayoutHints
+
+    with errors_about("--axes"):
+        axes = None if axes is None else Choice(AXES).parse(axes)
+    with errors_about("--row-zero"):
+        row_zero = None if row_zero is None else Choice(("top", "bottom")).parse(row_zero)
+    return LayoutHints(given.values.order, axes, row_zero)
+
+
+def starting_point(arguments: Arguments, from_: "TableLike | None" = None) -> Start:
+    """The setup that the arguments describe, and the table to go on learning from."""
+    if from_ is None:
+        start = Start(set_up(*arguments), None, ())
+    else:
+        from cliff_tui.tables.resuming import resume
+
+        source = table_source(from_)
+        named = Overrides(from_=source if isinstance(source, str) else source.name)
+        start = Start(*resume(source, arguments.given | named, arguments.definition))
+    world, settings = start.setup
+    world.actions_in(settings.order)  # refuses an order of other moves before the work, not after
+    with errors_about(settings.world):
+        check_finite(start.setup)
+    return start
+
+
+def starting_points(
+    world: WorldLike | None, keywords: Mapping[str, object], allowed: type, from_: "TableLike | None"
+) -> tuple[Start, list[Setup]]:
+    """As `starting_point`, and the setup of each combination of the keywords that are lists."""
+    lists = {name: value for name, value in keywords.items() if value is not None}
+    combined = combinations(lists, setting_names(allowed))
+    given, definition = read_arguments(world, {}, allowed)
+    start = starting_point(Arguments(given | combined[0], definition), from_)
+    setups = [start.setup.changed(each) for each in combined]
+    for setup in setups:
+        check_finite(setup)
+    return start, setups

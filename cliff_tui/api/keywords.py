@@ -1,0 +1,58 @@
+"""Which settings each function takes, with their types. Each command has the flags of the function that it calls."""
+
+from collections.abc import Iterable
+from typing import Generic, TypedDict, TypeVar
+
+# `compare` takes a list wherever the others take one name or number.
+Name = TypeVar("Name")
+Number = TypeVar("Number")
+Count = TypeVar("Count")
+
+
+class RuleKeywords(TypedDict, Generic[Number, Count], total=False):
+    fall: str
+    slip: Number
+    start: str | int | tuple[int, int]
+    goal: str | int
+    max_steps: Count
+
+
+class _CommonKeywords(RuleKeywords[Number, Count], total=False):
+    preset: str
+    gamma: Number
+    ascii: bool
+
+
+class _LearnerKeywords(_CommonKeywords[Number, Count], Generic[Name, Number, Count], total=False):
+    algo: Name
+    alpha: Number
+    epsilon: Number
+    epsilon_decay: Number
+    epsilon_min: Number
+    n: Count
+    lambda_: Number
+    planning: Count
+    initial_q: Number
+    ties: str
+    episodes: Count
+    seed: Count
+
+
+class TrainKeywords(_LearnerKeywords[str, float, int], total=False):
+    order: str | list[str]
+    flat: bool
+
+
+class CheckKeywords(_CommonKeywords[float, int], total=False):
+    order: str | list[str]
+
+
+class WatchKeywords(CheckKeywords, total=False):
+    seed: int
+
+
+class CompareKeywords(_LearnerKeywords[str | Iterable[str], float | Iterable[float], int | Iterable[int]]): ...
+
+
+def setting_names(keywords: type) -> list[str]:
+    return [name.rstrip("_") for name in keywords.__annotations__]

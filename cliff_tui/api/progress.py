@@ -1,0 +1,54 @@
+"""Notes and progress bars on standard error. They are shown only to a caller that asks, as the commands do."""
+
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+from cliff_tui.engine.jit.kernel import Kernel
+from cliff_tui.reports.text import needs_ascii, render
+
+_SECONDS_BEFORE_BAR = 0.4
+
+
+class Reporter:
+    def __init__(self, is_shown: bool, ascii: bool) -> None:
+        self._is_shown, self._ascii = is_shown, ascii or needs_ascii(sys.stderr)
+
+    def say(self, message: str) -> None:
+        if self._is_shown:
+            print(render([message], self._ascii), file=sys.stderr, flush=True)
+
+    def note(self, notices: Iterable[str]) -> None:
+        for notice in notices:
+            self.say(f"Note: {notice}")
+
+    def load(self, kernel: Kernel) -> None:
+        if not kernel.is_loaded and not kernel.is_cached:
+            self.say(f"Compiling the fast loop for {kernel.algo}; this happens once and takes a few seconds.")
+        kernel.load()
+
+    @contextmanager
+    def bar(self, label: str, total: int) -> Iterator[Callable[[int], None]]:
+        """A bar with the time left, shown only on a terminal and only once the work proves long."""
+        began = time.monotonic()
+        bar: Any = None
+
+        def report(done: int) -> None:
+            nonlocal bar
+            if bar:
+                bar.update(bar.task_ids[0], completed=done)
+            elif self._is_shown and time.monotonic() - began > _SECONDS_BEFORE_BAR and sys.stderr.isatty():
+                from rich.console import Console
+                from rich.progress import Progress, TimeRemainingColumn
+
+                parts = ["[{task.percentage:>3.0f}%]"] if self._ascii else Progress.get_default_columns()[1:3]
+                bar = Progress(
+                    label, *parts, TimeRemainingColumn(), "left", console=Console(stderr=True), transient=True
+                )
+                bar.add_task(label, total=total, completed=done)
+                stack.enter_context(bar)
+
+        with ExitStack() as stack:
+            yield report

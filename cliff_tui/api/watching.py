@@ -1,0 +1,75 @@
+"""`cliff_tui.watch`, and opening the app in its other modes. All that can be refused is refused before it opens."""
+
+from typing import Any, Unpack
+
+from cliff_tui.api.arguments import Start, TableLike, layout_hints, starting_point, starting_points, table_source
+from cliff_tui.api.keywords import TrainKeywords, WatchKeywords
+from cliff_tui.api.progress import Reporter
+from cliff_tui.api.worlds import Arguments, WorldLike, read_arguments
+from cliff_tui.app import launch
+from cliff_tui.app.session import Session
+from cliff_tui.errors import CliffError
+from cliff_tui.reports.text import needs_ascii
+from cliff_tui.settings.settings import names_in
+
+
+def watch(
+    table: "TableLike | None" = None,
+    world: WorldLike | None = None,
+    *,
+    follow: bool = False,
+    axes: str | None = None,
+    row_zero: str | None = None,
+    **settings: Unpack[WatchKeywords],
+) -> None:
+    """Open the app on a table's greedy policy, and return when the user quits. It needs a terminal.
+
+    Args:
+        table: A table in any form that `check` takes. Without one, a picker opens.
+        world: The world to walk it in. Without one, every built-in world that fits is tried.
+        follow: Redraw whenever the file is saved again.
+        axes, row_zero: How the array is laid out, if that is not to be worked out from its values.
+        settings: The flags of `cliff-tui watch`, such as `order`, `slip` and `fall`.
+    """
+    from cliff_tui.app.watch.watcher import Watcher
+
+    given, definition = read_arguments(world, settings, WatchKeywords)
+    # The rules say how to read a table, which may be from a world where some of them make no sense.
+    unsuited = ("preset", "gamma", *names_in("world")) if world is None else ()
+    session = _session(starting_point(Arguments(given.without("order", *unsuited), definition)))
+    watcher = session.state(Watcher)
+    watcher.given, watcher.definition, watcher.hints = given, definition, layout_hints(given, axes, row_zero)
+    source = None if table is None else table_source(table)
+    if follow:
+        if not isinstance(source, str):
+            raise CliffError("--follow needs the file to follow, as in: cliff-tui watch q.npy --follow")
+        watcher.follow(source)
+    elif source is not None:
+        watcher.open(source)
+    launch.run_app(session, "watch")
+
+
+def open_mode(mode: str, world: str | None = None, from_: str | None = None, **settings: Any) -> None:
+    launch.run_app(_session(starting_point(read_arguments(world, settings, TrainKeywords), from_)), mode)
+
+
+def open_race(world: str | None = None, from_: str | None = None, **settings: Any) -> None:
+    from cliff_tui.app.race.racing import FEWEST, MOST, USUAL_ALGOS, Racing
+
+    start, setups = starting_points(world, settings, TrainKeywords, from_)
+    if len(setups) == 1 and "algo" not in settings:
+        start, setups = starting_points(world, settings | {"algo": USUAL_ALGOS}, TrainKeywords, from_)
+    if not FEWEST <= len(setups) <= MOST:
+        raise CliffError(
+            f"a race takes {FEWEST} to {MOST} contestants, and these flags make {len(setups)}. "
+            "Give --algo once for each, or one --algo and a list such as --epsilon 0.1,0.3"
+        )
+    session = _session(start)
+    session.state(Racing).begin(setups, start.table)
+    launch.run_app(session, "race")
+
+
+def _session(start: Start) -> Session:
+    ascii = start.setup.settings.ascii or needs_ascii()
+    Reporter(is_shown=True, ascii=ascii).note(start.notices)
+    return Session(start.setup, start.table, ascii)

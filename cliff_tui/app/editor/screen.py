@@ -1,0 +1,95 @@
+"""The editor, laid over whichever mode it was opened from."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import Any, ClassVar
+
+from textual.containers import Horizontal, Vertical
+from textual.widget import Widget
+
+from cliff_tui.app import keys
+from cliff_tui.app.board.board import Board
+from cliff_tui.app.dialogs.confirm import Confirm
+from cliff_tui.app.dialogs.saving import SaveAs
+from cliff_tui.app.editor.editing import Editing, Edits
+from cliff_tui.app.editor.panels import DIGITS, EditingPanel, EditorBoard, EditorBottomPanel, TilesPanel
+from cliff_tui.app.keys import Key
+from cliff_tui.app.panels.q_values import ExactBoard
+from cliff_tui.app.screen import ModeScreen
+from cliff_tui.app.session import Session
+from cliff_tui.app.train.panels import ChartPanel, RunPanel, VerdictPanel
+from cliff_tui.app.train.training import Training
+from cliff_tui.errors import CliffError
+
+_LEARNING_SPEED = 1000  # fast enough to see it adapt
+
+
+def save_world_dialog(editing: Editing) -> SaveAs:
+    if editing.problem:
+        raise CliffError(f"Not saved, since it would not open: {editing.problem}.")
+    return SaveAs("world", editing.training.world.name, ".toml", editing.save)
+
+
+def for_training(key: Key[Any]) -> Key[Editing]:
+    return key._replace(action=lambda editing: key.action(editing.training))  # type: ignore[operator]
+
+
+class EditorScreen(ModeScreen):
+    MODE = "train"
+    KEYS: ClassVar[Sequence[Key[Editing]]] = (
+        *keys.arrow_keys("Move", "Move the cursor {}"),
+        Key("enter", "Paint", "Paint with the chosen tile; a tile's digit or the mouse paints too", Editing.paint),
+        for_training(keys.RUN),
+        Key("u,ctrl+z", "Undo", "Undo the last edit", Editing.undo, works=lambda editing: editing.can_undo),
+        Key("s", "Save", "Save the world as a file", save_world_dialog),
+        Key("e,escape", "Done", "Leave the editor; the edits stay", "done"),
+        Key("tab", "Tile", "Choose the next tile", Editing.next_brush),
+        *map(for_training, (keys.FASTER, keys.SLOWER, keys.TRAIN)),
+        keys.VIEW,
+        *(Key(digit, "", "", partial(Editing.paint_tile, index=index)) for index, digit in enumerate(DIGITS)),
+        *keys.ALWAYS,
+    )
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.editing = session.state(Edits).open()
+        self.state.pace.end_schedule(_LEARNING_SPEED)
+
+    @property
+    def state(self) -> Training:
+        return self.editing.training
+
+    @property
+    def key_target(self) -> Editing:
+        return self.editing
+
+    def compose_stage(self) -> Iterable[Widget]:
+        main = Vertical(EditorBoard(self.editing), EditingPanel(self.editing), ChartPanel(), id="main")
+        side = Vertical(RunPanel(), TilesPanel(self.editing), VerdictPanel(), ExactBoard(), id="side")
+        yield Horizontal(main, side, id="top")
+        yield EditorBottomPanel(self.editing)
+
+    def on_tiles_panel_chosen(self) -> None:
+        self.redraw()
+
+    def on_board_clicked(self, event: Board.Clicked) -> None:
+        if not isinstance(event.board, EditorBoard):
+            return
+        with self.acting():
+            if event.is_drag:
+                self.editing.drag_to(event.state)
+            else:
+                self.editing.cursor = event.state
+                self.editing.paint()
+
+    def action_done(self) -> None:
+        def leave() -> None:
+            self.editing.drop_unworkable()
+            self.dismiss()
+
+        if self.editing.problem:
+            self.app.push_screen(
+                Confirm(f"This is not a world yet: {self.editing.problem}.", "undo until it is", leave)
+            )
+        else:
+            leave()

@@ -1,0 +1,58 @@
+"""Each screen's keys are one table, from which come its bindings, its footer, its help and the command palette."""
+
+from collections.abc import Callable
+from operator import methodcaller
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from cliff_tui.app.modes import MODES
+from cliff_tui.worlds.grid import Grid
+
+State = TypeVar("State")
+
+_SHOWN = {"up": "↑ k", "down": "↓ j", "left": "← h", "right": "→ l", "plus": "+", "minus": "-", "question_mark": "?"}
+_IN_FOOTER = {"↑ k": "arrows", "+": "+ -"}  # one entry stands for several keys
+
+
+class Key(NamedTuple, Generic[State]):
+    names: str  # as Textual has them, with commas between
+    label: str  # for the footer; empty keeps it out
+    help: str  # empty keeps it out of the help and the palette
+    # A function of the mode's state, which may return a message to show or a dialog to open; or a Textual action.
+    action: Callable[[State], object] | str
+    works: Callable[[State], object] = lambda state: True
+
+    @property
+    def shown(self) -> str:
+        first = self.names.partition(",")[0]
+        return _SHOWN.get(first, first)
+
+    @property
+    def in_footer(self) -> str:
+        return _IN_FOOTER.get(self.shown, self.shown)
+
+
+def arrow_keys(label: str, help: str) -> list[Key[Any]]:
+    """Each calls the state's `steer` with its direction."""
+    return [
+        Key(f"{way},{letter}", label if way == "up" else "", help.format(way), methodcaller("steer", way))
+        for way, letter in {"up": "k", "down": "j", "left": "h", "right": "l"}.items()
+    ]
+
+
+RUN: Key[Any] = Key("space", "Pause", "Run or pause", lambda state: state.toggle())
+FASTER: Key[Any] = Key("plus,equals_sign", "Speed", "Faster", lambda state: state.shift_speed(1))
+SLOWER: Key[Any] = Key("minus,underscore", "", "Slower", lambda state: state.shift_speed(-1))
+TRAIN: Key[Any] = Key("t", "Train", "Train --episodes more at once", lambda state: state.train_at_once())
+VIEW: Key[Any] = Key("v", "View", "Next view of the world", "view")
+WORLD: Key[Any] = Key("w", "World", "Choose a world", "app.world")
+EDIT: Key[Any] = Key(
+    "e", "Edit", "Edit the world", "app.edit", works=lambda state: isinstance(state.world.definition, Grid)
+)
+MODE_KEYS: list[Key[Any]] = [
+    Key(str(number), "", f"Go to {mode.title()}", f"app.show('{mode}')") for number, mode in enumerate(MODES, 1)
+]
+ALWAYS: list[Key[Any]] = [
+    Key("d", "", "Switch between dark and light", "app.switch_theme"),
+    Key("question_mark", "Help", "Explain this screen", "help"),
+    Key("q", "Quit", "Quit", "app.quit"),
+]

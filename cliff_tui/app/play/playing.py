@@ -1,0 +1,84 @@
+"""Play: the user is the agent."""
+
+import random
+
+from cliff_tui.analysis.solve import best_returns
+from cliff_tui.app.board.scene import Scene
+from cliff_tui.app.running.background import Background
+from cliff_tui.app.running.rollout import Rollout
+from cliff_tui.app.running.steering import action_towards, next_pick
+from cliff_tui.app.session import ModeState, Session
+from cliff_tui.app.train.trainings import Trainings
+from cliff_tui.arrays import Floats
+from cliff_tui.reports.settings import rule_phrases
+from cliff_tui.worlds.world import World
+
+
+class Playing(ModeState):
+    def __init__(self, session: Session) -> None:
+        self.trainings = session.state(Trainings)
+        self._begin_game()
+
+    def _begin_game(self) -> None:
+        self.setup, self.round = self.trainings.current.setup, 0
+        self.par: float | None = None
+        self._best_returns: Background[Floats | None] = Background()
+        self._rng = random.Random(self.setup.settings.seed)
+        self._records: dict[int, float] = {}  # by start, since each has its own par
+        self.next_round()
+
+    @property
+    def world(self) -> World:
+        return self.setup.world
+
+    @property
+    def is_busy(self) -> bool:
+        return self._best_returns.is_busy
+
+    @property
+    def record(self) -> float | None:
+        return self._records.get(self.rollout.origin)
+
+    def phrases(self) -> list[str]:
+        is_random = self.world.is_stochastic or len(self.world.starts) > 1
+        return rule_phrases(self.setup) + ([self.setup.settings.describe("seed")] if is_random else [])
+
+    def scene(self) -> Scene:
+        return Scene(self.world, self.rollout.state, picked_action=self.picked_action).with_trail(
+            list(self.rollout.recent)
+        )
+
+    def update(self) -> None:
+        world, settings = self.trainings.current.setup
+        if (world, settings.max_steps) != (self.world, self.setup.settings.max_steps):
+            self._begin_game()
+        best = self._best_returns.ask(world, lambda: best_returns(world, settings.max_steps), world)
+        self.par = None if best is None else float(best[self.rollout.origin])
+
+    def next_round(self) -> None:
+        world, settings = self.setup
+        origin = self._rng.choice(world.starts.tolist()) if self.round else world.origin
+        self.rollout = Rollout(world, origin, self._rng, settings.max_steps)
+        self.round += 1
+        self.is_new_record = False
+        self.picked_action: int | None = None
+
+    def steer(self, direction: str) -> None:
+        if self.world.has_directions:
+            self.move(action_towards(self.world, direction))
+        else:
+            self.picked_action = next_pick(self.world, self.rollout.state, self.picked_action, direction)
+
+    def can_pick(self) -> bool:
+        return self.rollout.ending is None and not self.world.has_directions
+
+    def confirm(self) -> None:
+        if self.picked_action is not None:
+            self.move(self.picked_action)
+
+    def move(self, action: int) -> None:
+        rollout, self.picked_action = self.rollout, None
+        if rollout.take(action).arrived:
+            self.is_new_record = self.record is not None and rollout.total > self.record
+            if self.is_new_record or self.record is None:
+                self._records[rollout.origin] = rollout.total

@@ -1,0 +1,45 @@
+"""What Train and Race both show of a run: its verdict, and its table as a scene."""
+
+from cliff_tui.analysis.route import route_without_slips
+from cliff_tui.analysis.verdict import Verdict, judge
+from cliff_tui.app.board.scene import Scene, View, preferred_actions
+from cliff_tui.app.running.background import Background
+from cliff_tui.engine.run import Run
+
+
+class Judge:
+    """Keeps a verdict in step with a run. On a large world it is a little behind."""
+
+    def __init__(self) -> None:
+        self._background: Background[Verdict] = Background(rest=3)
+        self.verdict: Verdict | None = None
+
+    @property
+    def is_busy(self) -> bool:
+        return self._background.is_busy
+
+    def update(self, run: Run) -> None:
+        q, epsilon = run.q.copy(), run.epsilon
+        verdict = self._background.ask(
+            (run.setup, q.tobytes(), epsilon), lambda: judge(run.setup, q, epsilon), run.world
+        )
+        self.verdict = verdict if verdict and verdict.setup == run.setup else None
+
+
+def scene_of(run: Run, verdict: Verdict | None, view: View) -> Scene:
+    world, q = run.world, run.q.copy()
+    verdict = verdict if verdict and verdict.setup == run.setup else None
+    policy = q.argmax(axis=1)
+    route = verdict.route if verdict and world.is_stochastic else route_without_slips(world, policy, world.origin)
+    shown = preferred_actions(world, q, policy)
+    is_learnt = bool((shown[list(route.path[:-1])] >= 0).all())
+    return Scene(
+        world,
+        run.state,
+        view,
+        q=q,
+        policy=shown,
+        exact=verdict.exact.q if verdict and verdict.exact else None,
+        visits=run.visits.copy(),
+        route=route.path if is_learnt else (),
+    )

@@ -1,0 +1,52 @@
+"""An agent for each world that has been opened, so that choosing another loses neither a table nor an edit."""
+
+from cliff_tui.analysis.solve import check_finite
+from cliff_tui.app.session import Session
+from cliff_tui.app.train.training import Training
+from cliff_tui.errors import CliffError
+from cliff_tui.settings.settings import Overrides, names_in
+from cliff_tui.settings.setup import set_up
+from cliff_tui.words import printable
+from cliff_tui.worlds.catalogue import load_definition
+from cliff_tui.worlds.worldfile import format_world
+
+
+class Trainings:
+    def __init__(self, session: Session) -> None:
+        self.current = Training(session.first_setup, session.first_table)  # Play and Race are in its world too
+        self._by_name = {session.first_setup.settings.world: self.current}
+
+    @property
+    def titles(self) -> dict[str, str]:
+        return {name: training.world.definition.title for name, training in self._by_name.items()}
+
+    def choose_world(self, name: str) -> None:
+        """The algorithm and seed come along. Other settings are the world's own, since they suit it."""
+        if name not in self._by_name or _has_changed_on_disk(name, self._by_name[name]):
+            carried = self.current.setup.settings.only("algo", "seed", *names_in("layout", "screen"))
+            setup = set_up(carried | Overrides(world=name))
+            check_finite(setup)
+            self._by_name[name] = Training(setup)
+        self.current = self._by_name[name]
+
+    def resume(self, name: str) -> str:
+        """Go on learning from a table, in its own world, and say how it was read."""
+        from cliff_tui.tables.resuming import resume_in_app
+
+        setup, table, notices = resume_in_app(name, self.current.setup)
+        check_finite(setup)
+        if format_world(setup.world.definition) == format_world(self.current.world.definition):
+            self.current.restart(setup.in_world(self.current.world.definition), table)
+            self.current.pace.end_schedule()
+        else:
+            key = f"{setup.world.name}, from {name}" if setup.world.name in self._by_name else setup.world.name
+            self.current = self._by_name[key] = Training(setup, table)
+        return "; ".join([f"Learning on from {printable(name)}", *notices])
+
+
+def _has_changed_on_disk(name: str, training: Training) -> bool:
+    try:
+        on_disk = format_world(load_definition(name))
+    except CliffError:
+        return False
+    return not training.has_been_edited and on_disk != format_world(training.world.definition)

@@ -1,0 +1,105 @@
+"""Watch: which table is open, if any, and how it was opened."""
+
+from cliff_tui.analysis.solve import Solution
+from cliff_tui.app.board.scene import Scene, View
+from cliff_tui.app.drawing.pen import shortened
+from cliff_tui.app.session import ModeState, Session
+from cliff_tui.app.train.trainings import Trainings
+from cliff_tui.app.watch.following import Follower
+from cliff_tui.app.watch.watching import Watching
+from cliff_tui.engine.run import Run
+from cliff_tui.reports.verdicts import exact_name
+from cliff_tui.settings.settings import Overrides
+from cliff_tui.tables.layout import LayoutHints
+from cliff_tui.tables.opening import Opener, TableSource
+from cliff_tui.tables.table import table_of
+from cliff_tui.words import counted, percent
+from cliff_tui.worlds.world import Definition, World
+
+
+class Watcher(ModeState):
+    def __init__(self, session: Session) -> None:
+        self.trainings = session.state(Trainings)
+        # How the user asked for tables to be read.
+        self.given, self.hints = Overrides(), LayoutHints()
+        self.definition: Definition | None = None
+        self.follower: Follower | None = None
+        self._watching: Watching | None = None
+
+    @property
+    def has_table(self) -> bool:
+        return self._watching is not None
+
+    @property
+    def watching(self) -> Watching:
+        assert self._watching is not None, "without a table, the keys and panels that need one are hidden"
+        return self._watching
+
+    @property
+    def world(self) -> World:
+        return self.watching.reading.setup.world if self.has_table else self.trainings.current.world
+
+    @property
+    def is_running(self) -> bool:
+        return self.has_table and self.watching.is_running
+
+    @property
+    def is_busy(self) -> bool:
+        return self.has_table and (self.is_running or not self.watching.is_examined)
+
+    @property
+    def inspected_state(self) -> int:
+        rollout = self.watching.rollout
+        return rollout.origin if rollout.world.terminal[rollout.state] else rollout.state
+
+    @property
+    def exact(self) -> Solution | None:
+        return self.watching.examined.exact if self.watching.examined else None
+
+    @property
+    def exact_name(self) -> str:
+        if self.watching.examined is None:
+            return ""
+        examination = self.watching.examined.examination
+        name = exact_name(examination.is_on_policy)
+        is_gamma_known = examination.is_on_policy or examination.gamma is not None
+        return name if is_gamma_known else f"{name} {examination.setup.settings.describe('gamma')}"
+
+    def scene(self, view: View) -> Scene:
+        return self.watching.scene(view)
+
+    def phrases(self) -> list[str]:
+        following = [f"following, {counted(self.follower.saves, 'save')}"] if self.follower else []
+        if not self.has_table:
+            return following
+        table, reading = self.watching.table, self.watching.reading
+        rank = f"{self.watching.choice + 1} of {len(table.readings)}, {percent(reading.probability)}"
+        doubt = [] if table.is_sure else [f"UNSURE: reading {rank}"]
+        return [shortened(table.name, 40), *following, f"read as {reading}", *doubt]
+
+    def update(self) -> None:
+        if self.has_table:
+            self.watching.update()
+
+    def tick(self, elapsed: float) -> bool:
+        return self.has_table and self.watching.tick(elapsed)
+
+    def open(self, source: TableSource, world: str | None = None) -> None:
+        given, definition = (self.given | Overrides(world=world), None) if world else (self.given, self.definition)
+        opener = Opener(given, self.hints, definition, preferred=self.trainings.current.world.definition)
+        self._watching, self.follower = Watching(opener.open(source)), None
+
+    def open_run(self, run: Run, name: str) -> None:
+        self._watching, self.follower = Watching(table_of(run, name)), None
+
+    def follow(self, name: str) -> None:
+        self.follower = Follower(name, Opener(self.given, self.hints, self.definition))
+
+    def poll(self, follower: Follower) -> bool:
+        """Take up any newer save of the followed file, and say whether there is anything new to show."""
+        problem, table = follower.problem, follower.poll()
+        if table and self.has_table:
+            self.watching.replace_table(table)
+        elif table:
+            self._watching = Watching(table)
+        return table is not None or problem != follower.problem

@@ -1,0 +1,126 @@
+"""When the loop is worth compiling, and getting it compiled without making anyone wait.
+
+Interpreted and compiled code give identical results, so a run may switch between them at any step.
+"""
+
+import atexit
+import os
+import shutil
+import sys
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from cliff_tui import process
+from cliff_tui.algorithms.buffers import floats, ints
+from cliff_tui.algorithms.catalogue import ALGORITHMS
+from cliff_tui.engine import batch, loop
+from cliff_tui.engine.jit.cache import CACHE_VARIABLE, cache_folder, source_version
+from cliff_tui.engine.state import new_simulation
+from cliff_tui.settings.settings import Overrides
+from cliff_tui.settings.setup import Setup, set_up
+
+# Rough costs in seconds, only ever compared with each other.
+_INTERPRETED_UPDATE, _IMPORT_SECONDS, _COMPILE_SECONDS = 2.5e-6, 0.7, 2.5
+
+_loaded: dict["Kernel", Callable[..., Any]] = {}
+_requests: dict["Kernel", threading.Thread] = {}
+_lock = threading.Lock()
+_one_child = threading.Lock()  # several compilers at once would leave the app no core
+
+
+class Kernel(NamedTuple):
+    """One form of the loop: for a job, an algorithm and a size of world."""
+
+    job: Literal["advance", "repeat"]
+    algo: str
+    n_actions: int  # 0 leaves it to run time, so that one form serves every reward matrix
+    n_outcomes: int
+
+    @classmethod
+    def for_setup(cls, job: Literal["advance", "repeat"], setup: Setup) -> "Kernel":
+        world = setup.world
+        return cls(job, setup.settings.algo, world.n_actions if world.has_directions else 0, world.n_outcomes)
+
+    def call(self, *arguments: Any) -> Any:
+        """Run `loop.advance` or `batch.repeat`, compiled if that is loaded."""
+        if self.is_loaded:
+            return _loaded[self](*arguments)
+        algorithm = ALGORITHMS[self.algo]
+        interpreted: Callable[..., Any] = loop.advance if self.job == "advance" else batch.repeat
+        return interpreted(algorithm.learn, algorithm.end_episode, *arguments)
+
+    @property
+    def is_loaded(self) -> bool:
+        return self in _loaded
+
+    @property
+    def is_cached(self) -> bool:
+        return any(self._folder.glob("*/*.nbc"))
+
+    @property
+    def is_loading(self) -> bool:
+        return self in _requests and _requests[self].is_alive()
+
+    @property
+    def load_seconds(self) -> float:
+        return (0 if _loaded else _IMPORT_SECONDS) + (0 if self.is_cached else _COMPILE_SECONDS)
+
+    @property
+    def _folder(self) -> Path:
+        return cache_folder() / source_version() / "-".join(map(str, self))
+
+    def load(self) -> None:
+        """Load the code, compiling it if it is not cached."""
+        if self.is_loaded:
+            return
+        with _lock:
+            process.collect_rarely()
+            try:
+                _loaded[self] = self._compile(self._folder)
+            except Exception:  # a damaged or full cache fails in many ways, and compiling afresh mends them all
+                shutil.rmtree(self._folder, ignore_errors=True)
+                _loaded[self] = self._compile(None)
+            process.collect_new_objects_only()
+
+    def load_in_background(self) -> None:
+        if not self.is_loaded and self not in _requests:
+            _requests[self] = threading.Thread(target=self._fill_cache_and_load, daemon=True)
+            _requests[self].start()
+
+    def _compile(self, folder: Path | None) -> Callable[..., Any]:
+        from cliff_tui.engine.jit.compiler import compile_loop
+
+        simulation, block = new_simulation(set_up(Overrides(algo=self.algo)))
+        others = (floats(1), 0, 0, 0) if self.job == "advance" else (batch.new_batch(block, 0, 0, 1, 1, 1, ints(1)),)
+        sample = (simulation, *others)
+        return compile_loop(ALGORITHMS[self.algo], self.job, self.n_actions, self.n_outcomes, sample, folder)
+
+    def _fill_cache_and_load(self) -> None:
+        """Compiling holds the interpreter's lock, so a child process does it."""
+        import subprocess
+
+        if not self.is_cached:
+            script = f"import sys; sys.path[:] = {sys.path!r}; from {__name__} import Kernel; {self!r}.load()"
+            quiet, environment = subprocess.DEVNULL, os.environ | {CACHE_VARIABLE: str(cache_folder())}
+            with _one_child:
+                child = subprocess.Popen(
+                    [sys.executable, "-c", script], stdin=quiet, stdout=quiet, stderr=quiet, env=environment
+                )
+                atexit.register(child.kill)
+                child.wait()
+        self.load()
+
+
+def least_interpreted_seconds(setup: Setup) -> float:
+    """About how long a run takes in the interpreter, if every episode goes straight to the goal."""
+    world, settings = setup
+    steps = min(float(world.steps_to_goal[world.starts].mean()), settings.max_steps)
+    return settings.episodes * steps * settings.updates_per_step * _INTERPRETED_UPDATE
+
+
+def is_worth_compiling(load_seconds: float, expected: float, spent: float = 0, fraction_done: float = 0) -> bool:
+    """Compile for a job that is sure to take longer than loading does, or that is turning out so."""
+    is_far_from_done = spent * (1 - fraction_done) > load_seconds * fraction_done
+    return expected > load_seconds or (spent > load_seconds / 3 and is_far_from_done)

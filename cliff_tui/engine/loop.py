@@ -1,0 +1,57 @@
+"""The one learning loop. Every mode, world and algorithm goes through `advance`, interpreted or compiled."""
+
+from cliff_tui.algorithms.agent import NO_ACTION
+from cliff_tui.algorithms.buffers import Buffer
+from cliff_tui.algorithms.catalogue import EndEpisode, Learn
+from cliff_tui.engine.state import FELL, TERMINATED, Simulation
+
+LARGEST_VALUE = 1e100  # beyond this, a run is stopped as having overflowed
+
+
+def advance(
+    learn: Learn, end_episode: EndEpisode, simulation: Simulation, log: Buffer, steps: int, episodes: int, falls: int
+) -> int:
+    """Learn until this many more steps, episodes or falls have passed, whichever comes first.
+
+    It gives the number of episodes finished, and writes the return and the length of each to `log`, side by side.
+    """
+    agent, environment, progress = simulation.agent, simulation.environment, simulation.progress
+    state, action, episode_return = progress.state[0], progress.action[0], progress.episode_return[0]
+    steps_done = episodes_done = falls_done = 0
+    truncate_at = environment.max_steps - progress.episode_step[0]
+    pause_at = min(steps, truncate_at)  # one test a step serves both limits
+    while True:
+        if action == NO_ACTION:
+            action = agent.choose_action(state)
+        outcome = environment.sample(state, action, agent.random)
+        next_state, reward = environment.next_state[outcome], environment.reward[outcome]
+        progress.visits[state] += 1
+        episode_return += reward
+        steps_done += 1
+        agent.journal.note_move(state, action, outcome, agent.explored[0], episode_return)
+
+        action = learn(agent, state, action, reward, next_state)
+        agent.journal.note_next_action(action)
+        state = next_state
+
+        event = environment.event[outcome]
+        if event or steps_done >= pause_at:
+            falls_done += event & FELL
+            # A truncated episode has still bootstrapped from its last state, since that state is not terminal.
+            if event & TERMINATED or steps_done >= truncate_at:
+                end_episode(agent, state, action)
+                log[2 * episodes_done] = episode_return
+                log[2 * episodes_done + 1] = environment.max_steps - (truncate_at - steps_done)
+                episodes_done += 1
+                agent.set_epsilon(max(agent.epsilon_min, agent.epsilon * agent.epsilon_decay))
+                state, action, episode_return = environment.sample_start(agent.random), NO_ACTION, 0.0
+                truncate_at = steps_done + environment.max_steps
+                pause_at = min(steps, truncate_at)
+            if steps_done == steps or episodes_done == episodes or falls_done == falls:
+                break
+    progress.state[0], progress.action[0], progress.episode_return[0] = state, action, episode_return
+    progress.episode_step[0] = environment.max_steps - (truncate_at - steps_done)
+    progress.steps[0] += steps_done
+    progress.episodes[0] += episodes_done
+    progress.falls[0] += falls_done
+    return episodes_done

@@ -1,0 +1,148 @@
+"""One agent learning in one world."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from cliff_tui.algorithms.agent import NO_ACTION, Agent
+from cliff_tui.arrays import Floats, Ints
+from cliff_tui.engine import loop
+from cliff_tui.engine.history import History
+from cliff_tui.engine.jit.kernel import Kernel
+from cliff_tui.engine.state import buffers_in, new_simulation
+from cliff_tui.engine.step import Recorder, Step
+from cliff_tui.errors import CliffError
+from cliff_tui.settings.settings import Overrides, Settings
+from cliff_tui.settings.setup import Setup
+
+NO_LIMIT = 1 << 62
+_MOST_EPISODES = 1 << 15  # in one call of the loop
+
+
+class Checkpoint(NamedTuple):
+    run: "Run"
+    steps: int
+    block: Ints
+    returns: History
+    lengths: History
+
+    def restore(self) -> "Run":
+        self.run.block[:] = self.block
+        self.run.returns, self.run.lengths = self.returns, self.lengths
+        return self.run
+
+
+class Run:
+    def __init__(self, setup: Setup, table: Floats | None = None) -> None:
+        self.setup = setup
+        self.world, self.settings = setup
+        self.returns = self.lengths = History()
+        self.every_episode: list[Floats] | None = None  # set to a list, it gathers (return, length) rows without limit
+        self.kernel = Kernel.for_setup("advance", setup)
+        self._simulation, self.block = new_simulation(setup, table)
+        self._agent, self._progress = self._simulation.agent, self._simulation.progress
+        self._progress.state[0] = self._simulation.environment.sample_start(self._agent.random)
+        self._log = np.empty(2 * _MOST_EPISODES)
+        self.q = self._agent.Q.as_array()
+        self.visits: Ints = np.asarray(self._progress.visits)
+
+    @property
+    def state(self) -> int:
+        return self._progress.state[0]
+
+    @property
+    def epsilon(self) -> float:
+        return self._agent.epsilon
+
+    @property
+    def current_setup(self) -> Setup:
+        """With ε as it is now, after any decay."""
+        return self.setup.changed(Overrides(epsilon=self.epsilon))
+
+    @property
+    def episode_return(self) -> float:
+        return self._progress.episode_return[0]
+
+    @property
+    def episode_step(self) -> int:
+        return self._progress.episode_step[0]
+
+    @property
+    def steps(self) -> int:
+        return self._progress.steps[0]
+
+    @property
+    def episodes(self) -> int:
+        return self._progress.episodes[0]
+
+    @property
+    def falls(self) -> int:
+        return self._progress.falls[0]
+
+    def advance(self, steps: int = NO_LIMIT, episodes: int = NO_LIMIT, falls: int = NO_LIMIT) -> None:
+        """Learn until this many more steps, episodes or falls have passed."""
+        last_step, last_episode, last_fall = self.steps + steps, self.episodes + episodes, self.falls + falls
+        while self.steps < last_step and self.episodes < last_episode and self.falls < last_fall:
+            limits = last_step - self.steps, min(last_episode - self.episodes, _MOST_EPISODES), last_fall - self.falls
+            self._record(self.kernel.call(self._simulation, self._log.data, *limits))
+
+    def step(self, forced: int | None = None) -> Step:
+        """Take one step, or the move that the user forces, and say what happened."""
+        algorithm, recorder = self.settings.algorithm, Recorder(self.setup)
+        recorded = replace(self._simulation, agent=replace(self._agent, journal=recorder))
+        if forced is not None:
+            self._finish_pending_updates(recorded.agent)
+            self._progress.action[0] = forced
+        finished = loop.advance(algorithm.learn, algorithm.end_episode, recorded, self._log.data, 1, 1, 1)
+        self._record(finished)
+        return recorder.step(was_forced=forced is not None, ended_episode=finished > 0)
+
+    def checkpoint(self) -> Checkpoint:
+        return Checkpoint(self, self.steps, self.block.copy(), self.returns, self.lengths)
+
+    def continued(self, setup: Setup, earlier_values: Floats | None = None) -> "Run":
+        """A run with other settings or in an edited world, that carries on with this one's table and counts.
+
+        A cell that has turned to ground takes `earlier_values`, or else the initial value.
+        """
+        self._finish_pending_updates(self._agent)
+        world, settings = setup
+        fresh = settings.initial_q if earlier_values is None else earlier_values
+        run = Run(setup, np.where(self.world.terminal[:, None] | ~self.world.allowed, fresh, self.q))
+        run.returns, run.lengths = self.returns, self.lengths
+        carried = ["visits", "steps", "episodes", "falls"]
+        if world.reachable[self.state] and self.episode_step < settings.max_steps:
+            carried += ["state", "episode_return", "episode_step"]
+        for name in carried:
+            getattr(run._progress, name)[:] = getattr(self._progress, name)
+        if settings.seed == self.settings.seed:
+            run._agent.random.word[0] = self._agent.random.word[0]
+        if settings.epsilon == self.settings.epsilon:
+            run._agent.set_epsilon(self.epsilon)
+        keeps_memory = (settings.algo, settings.n) == (self.settings.algo, self.settings.n)
+        if keeps_memory and np.array_equal(world.terminal, self.world.terminal):
+            for new, old in zip(buffers_in(run._agent.memory), buffers_in(self._agent.memory), strict=True):
+                getattr(*new)[:] = getattr(*old)
+        return run
+
+    def _finish_pending_updates(self, agent: Agent) -> None:
+        """An n-step window or a trace must not reach across a move that the agent did not choose."""
+        if self._progress.action[0] != NO_ACTION:
+            self.settings.algorithm.end_episode(agent, self.state, self._progress.action[0])
+
+    def _record(self, finished: int) -> None:
+        episodes = self._log[: 2 * finished].reshape(-1, 2)
+        self.returns, self.lengths = self.returns.extended(episodes[:, 0]), self.lengths.extended(episodes[:, 1])
+        if self.every_episode is not None:
+            self.every_episode.append(episodes.copy())
+        if not np.abs(self._agent.Q.best_value).max() < loop.LARGEST_VALUE:
+            raise overflow_error(self.settings)
+
+
+def overflow_error(settings: Settings) -> CliffError:
+    names = ["alpha", "gamma", *filter(None, [settings.algorithm.parameter])]
+    return CliffError(
+        f"the values overflowed: with {', '.join(map(settings.describe, names))}, each update of "
+        f"{settings.algorithm.title} overshoots by more than the last, so the run was stopped. Lower α"
+    )

@@ -1,0 +1,104 @@
+"""One step, with the numbers that the rule itself used while taking it."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from cliff_tui.algorithms.agent import NO_ACTION
+from cliff_tui.algorithms.journal import Journal
+from cliff_tui.algorithms.n_step import Window
+from cliff_tui.algorithms.q_table import QTable
+from cliff_tui.algorithms.traces import Traces
+from cliff_tui.settings.setup import Setup
+from cliff_tui.worlds.moves import Transition
+
+
+class Update(NamedTuple):
+    state: int
+    action: int
+    old: float
+    reward: float
+    discount: float
+    next_value: float
+    target: float
+    new: float
+
+
+@dataclass(frozen=True)
+class Step:
+    setup: Setup  # as it was then
+    transition: Transition
+    choice: Literal["greedy", "exploring", "forced"]
+    episode_return: float  # so far, this move's reward included
+    truncated: bool
+    next_action: int | None
+    early_updates: tuple[Update, ...]  # those that were made sooner because the user forced this move
+    updates: tuple[Update, ...]
+    coin: int | None  # which of Double Q's tables was updated
+    window: tuple[tuple[int, float], ...]  # state and reward, oldest first
+    traces: tuple[tuple[int, float], ...]  # state and trace of the earlier moves, faintest first
+
+    @property
+    def touched(self) -> dict[int, float]:
+        """How strongly the step touched each state, from 0 to 1."""
+        waiting = {state: 0.5 for state, _ in self.window}
+        updated = {update.state: 1.0 for update in (*self.early_updates, *self.updates)}
+        return waiting | dict(self.traces) | updated
+
+
+class Recorder(Journal):
+    """The journal of a single step."""
+
+    def __init__(self, setup: Setup) -> None:
+        self._setup = setup
+        self._updates: list[Update] = []
+        self._table_in_use: QTable | None = None
+        self._coin: int | None = None
+        self._window: list[tuple[int, int, float]] = []
+        self._traces: list[tuple[int, int, float]] = []
+
+    def note_target(
+        self, Q: QTable, state: int, action: int, reward: float, discount: float, next_value: float, target: float
+    ) -> None:
+        self._read_new_value()
+        old, self._table_in_use = Q[state, action], Q
+        self._updates.append(Update(state, action, old, reward, discount, next_value, target, new=old))
+
+    def note_coin(self, coin: int) -> None:
+        self._coin = coin
+
+    def note_window(self, window: Window) -> None:
+        self._window = [window.entry(index) for index in range(window.length[0])]
+
+    def note_traces(self, traces: Traces) -> None:
+        self._traces = sorted(map(traces.entry, range(traces.length[0])), key=lambda trace: trace[2])
+
+    def note_move(self, state: int, action: int, outcome: int, explored: bool, episode_return: float) -> None:
+        world = self._setup.world
+        self._transition = world.transition(state, action, outcome % world.n_outcomes)
+        self._explored, self._episode_return, self._n_early = explored, episode_return, len(self._updates)
+
+    def note_next_action(self, action: int) -> None:
+        self._next_action = action
+
+    def step(self, was_forced: bool, ended_episode: bool) -> Step:
+        self._read_new_value()
+        transition = self._transition
+        return Step(
+            setup=self._setup,
+            transition=transition,
+            choice="forced" if was_forced else "exploring" if self._explored else "greedy",
+            episode_return=self._episode_return,
+            truncated=ended_episode and not transition.terminated,
+            next_action=None if self._next_action == NO_ACTION or transition.terminated else self._next_action,
+            early_updates=tuple(self._updates[: self._n_early]),
+            updates=tuple(self._updates[self._n_early :]),
+            coin=self._coin,
+            window=tuple((state, reward) for state, _, reward in self._window),
+            traces=tuple((state, value) for state, action, value in self._traces if (state, action) != transition[:2]),
+        )
+
+    def _read_new_value(self) -> None:
+        """An update is noted before it is made, so its result is read from the table afterwards."""
+        if self._table_in_use is not None:
+            last = self._updates[-1]
+            self._updates[-1] = last._replace(new=self._table_in_use[last.state, last.action])

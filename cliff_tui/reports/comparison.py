@@ -1,0 +1,48 @@
+"""An experiment's results as a ranked table and a chart."""
+
+import shutil
+import string
+from collections.abc import Iterator
+
+from cliff_tui.engine.experiment import Average
+from cliff_tui.reports.chart import Series, draw_chart
+from cliff_tui.reports.figure import FigureData, figure_data
+from cliff_tui.reports.settings import learner_names
+from cliff_tui.reports.text import Block, Columns
+
+_WIDEST, _CHART_ROWS = 120, 16
+_ANSI_COLOURS = (33, 36, 32, 35, 31, 34)
+
+
+def ranking(averages: list[Average], best: float | None, curves: bool, ascii: bool, colour: bool) -> Iterator[Block]:
+    width = min(shutil.get_terminal_size().columns, _WIDEST)
+    figure = figure_data(averages, width, curves)
+    yield from (figure.title, "", _table(averages, figure.by_steps), "", f"{figure.y_label} against {figure.x_label}")
+    yield from _chart(figure, None if figure.is_sweep else best, width, ascii, colour)
+
+
+def _table(averages: list[Average], by_steps: bool) -> Columns:
+    named = list(zip(averages, learner_names([average.setup.settings for average in averages]), strict=True))
+    named.sort(key=lambda each: each[0].lengths.mean if by_steps else -each[0].returns.mean)
+    places = 2 if max(abs(average.score(by_steps).mean) for average in averages) >= 1 else 4
+    rows = [("rank", "", "mean steps" if by_steps else "mean return", "95% interval", "steps in all")]
+    for rank, (average, name) in enumerate(named, 1):
+        score = average.score(by_steps)
+        interval = "-" if score.ci95 is None else f"±{score.ci95:.{places}f}"
+        rows.append((str(rank), name, f"{score.mean:.{places}f}", interval, f"{average.steps:,}"))
+    return Columns(rows, right=(0, 2, 3, 4))
+
+
+def _chart(figure: FigureData, best: float | None, width: int, ascii: bool, colour: bool) -> Iterator[str]:
+    def coloured(text: str, role: int) -> str:
+        return f"\x1b[{_ANSI_COLOURS[role % len(_ANSI_COLOURS)]}m{text}\x1b[0m" if colour and role >= 0 else text
+
+    curves = figure.curves[: len(string.ascii_uppercase)]
+    series = [Series(curve.x, curve.y, mark) for curve, mark in zip(curves, string.ascii_uppercase, strict=False)]
+    x_range = min(curve.x[0] for curve in curves) if figure.is_sweep else 0, max(curve.x[-1] for curve in curves)
+    for pieces in draw_chart(series, (width, _CHART_ROWS), x_range, best, ascii, figure.trim):
+        yield "".join(coloured(piece.text, piece.role) for piece in pieces).rstrip()
+    for index, (curve, each) in enumerate(zip(curves, series, strict=True)):
+        yield f"  {coloured(each.mark, index)}  {curve.label}"
+    if len(curves) < len(figure.curves):
+        yield f"  and {len(figure.curves) - len(curves)} more lines, not drawn"

@@ -1,0 +1,49 @@
+"""The settings in force, a phrase each."""
+
+from collections.abc import Sequence
+
+from cliff_tui.settings.combinations import differences
+from cliff_tui.settings.settings import DEFAULTS, Settings, is_read_by, names_in
+from cliff_tui.settings.setup import Setup
+from cliff_tui.words import number
+
+FALL_RULES = {"restart": "a fall restarts", "end": "a fall ends it"}
+
+
+def rule_phrases(setup: Setup) -> list[str]:
+    world, settings = setup
+    phrases = [world.definition.title]
+    if world.can_fall:
+        phrases.append(FALL_RULES[settings.fall])
+    if settings.slip:
+        phrases.append(f"slip {number(settings.slip)}")
+    if settings.start != "fixed":
+        phrases.append(settings.describe("start"))
+    return phrases
+
+
+def setup_phrases(setup: Setup) -> list[str]:
+    """The rules, then the algorithm, its main parameters and any unusual ones."""
+    settings = setup.settings
+    always = ("algo", "alpha", "gamma", "epsilon", "seed", settings.algorithm.parameter)
+    return rule_phrases(setup) + [
+        settings.describe(name)
+        for name in (*names_in("learner"), "max_steps")
+        if name in always
+        or (settings[name] != DEFAULTS[name] and name != "episodes" and is_read_by(name, settings.algorithm))
+    ]
+
+
+def shared_phrases(setups: Sequence[Setup]) -> list[str]:
+    first, *others = map(setup_phrases, setups)
+    return [phrase for phrase in first if all(phrase in other for other in others)]
+
+
+def learner_names(all_settings: Sequence[Settings], ignoring: str = "") -> list[str]:
+    """Each one's algorithm, and whatever else tells it from the others."""
+    varied = [name for name in differences(all_settings) if name not in ("algo", ignoring)]
+    names = []
+    for settings in all_settings:
+        own = ", ".join(settings.describe(name) for name in varied if is_read_by(name, settings.algorithm))
+        names.append(f"{settings.algorithm.title} ({own})" if own else settings.algorithm.title)
+    return names

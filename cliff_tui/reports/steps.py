@@ -1,0 +1,80 @@
+"""A step in words, with the rule's own numbers in the formula."""
+
+from cliff_tui.engine.step import Step, Update
+from cliff_tui.reports.worlds import text_for
+from cliff_tui.words import counted, listed, number
+from cliff_tui.worlds.moves import Transition
+from cliff_tui.worlds.world import World
+
+_CHOICES = {"greedy": "a greedy move", "exploring": "an exploring move", "forced": "forced by you"}
+_TWO_TABLES = ("Q1", "Q2")
+
+
+def describe_move(world: World, transition: Transition) -> str:
+    return f"{text_for(world).move(transition)}, reward {_shown(transition.reward)}"
+
+
+def describe_step(step: Step) -> str:
+    return f"{describe_move(step.setup.world, step.transition)}: {_CHOICES[step.choice]}"
+
+
+def formulas(step: Step) -> tuple[str, str]:
+    """The target and the new value of the step's first update."""
+    (world, settings), update = step.setup, step.updates[0]
+    own, other = _TWO_TABLES[step.coin or 0], _TWO_TABLES[1 - (step.coin or 0)]
+    next_value = settings.algorithm.next_value.format(own=own, other=other)
+    reward, discount = ("Σγ·r", f"γ^{len(step.window)}") if len(step.window) > 1 else ("r", "γ")
+    target = _shown(update.target)
+    numbers = f"{_shown(update.reward)} + {number(update.discount, 4)} × {_shown(update.next_value)} = {target}"
+    text = text_for(world)
+    room = text.matrix_label(update.state)
+    if room and settings.alpha == 1 and step.coin is None and len(step.window) < 2:
+        door = text.matrix_label(update.action) or ""
+        rule = f"R({room},{door}) + γ·{next_value.replace('s′', door)}"
+        return f"Q(s,a) = R(s,a) + γ·{next_value}", f"Q({room},{door}) = {rule} = {numbers}"
+    q = "Q" if step.coin is None else own
+    error = f"{target} {'+' if update.old < 0 else '-'} {_shown(abs(update.old))}"
+    new = f"{_shown(update.old)} + {number(settings.alpha, 4)} × ({error}) = {_shown(update.new)}"
+    return f"target = {reward} + {discount}·{next_value} = {numbers}", f"new {q} = {q}+α(target-{q}) = {new}"
+
+
+def remarks_on(step: Step) -> list[str]:
+    """The most needed first, since a small panel drops the last."""
+    world, settings = step.setup
+    later, remarks = step.updates[1:], []
+    if step.window and step.updates:
+        remarks.append(f"Q is for {_pair(world, step.updates[0])}.")
+    elif step.window:
+        remarks.append(f"No update yet: the window holds {len(step.window)} of {counted(settings.n, 'reward')}.")
+    if step.transition.terminated:
+        remarks.append("Episode over: s′ is worth 0.")
+    elif step.truncated:
+        remarks.append("Cut short, but s′ counts.")
+    elif step.transition.fell:
+        remarks.append("s′ is the start.")
+    if step.window and step.updates:
+        if later:
+            remarks.append(f"{counted(len(later), 'update')} follow.")
+        remarks.append(f"Its rewards: {listed([_shown(reward) for _, reward in step.window], most=5)}.")
+    elif later:
+        largest = max(later, key=lambda update: abs(update.new - update.old))
+        remarks.append(f"Then {counted(len(later), 'planned update')}.")
+        remarks.append(f"Largest: {_pair(world, largest)}, {_shown(largest.old)} to {_shown(largest.new)}.")
+    if step.traces:
+        remarks.append(f"Traces share it: {listed([number(each, 2) for _, each in reversed(step.traces)], most=3)}.")
+    if step.coin is not None:
+        remarks.append(f"The coin chose {_TWO_TABLES[step.coin]}; the grid shows the mean.")
+    if step.early_updates:
+        remarks.append(f"Your move closed the window on {counted(len(step.early_updates), 'move')}.")
+    if step.next_action is not None:
+        name = world.moves[step.next_action].name
+        remarks.append(f"a′ is {name}." if step.truncated else f"a′ is {name}, and comes next.")
+    return remarks
+
+
+def _pair(world: World, update: Update) -> str:
+    return f"{world.label(update.state)} {world.moves[update.action].name}"
+
+
+def _shown(value: float) -> str:
+    return number(value, 3)

@@ -1,0 +1,103 @@
+"""How good a table is, in words."""
+
+from collections.abc import Sequence
+
+from cliff_tui.analysis.route import Route
+from cliff_tui.analysis.solve import Solution
+from cliff_tui.analysis.verdict import (
+    BestPossible,
+    Exploring,
+    TradeOff,
+    Verdict,
+    best_possible,
+    explore,
+    staying_states,
+)
+from cliff_tui.arrays import Ints
+from cliff_tui.engine.history import History
+from cliff_tui.reports.routes import describe_route
+from cliff_tui.reports.settings import rule_phrases, setup_phrases
+from cliff_tui.reports.text import Block, Columns, Row
+from cliff_tui.reports.worlds import text_for
+from cliff_tui.settings.setup import Setup
+from cliff_tui.words import counted, listed, number, percent, printable, rounded
+from cliff_tui.worlds.world import World
+
+
+def exact_name(is_on_policy: bool) -> str:
+    return "ε-greedy" if is_on_policy else "Q*"
+
+
+def verdict_rows(verdict: Verdict, brief: bool = False) -> list[Row]:
+    """If `brief`, the best route shares the greedy route's row."""
+    world = verdict.setup.world
+    route = "untrained" if verdict.is_untrained else describe_route(verdict.route)
+    best = describe_best(verdict.best_possible)
+    routes = [("greedy route", route), ("best possible", best)]
+    if brief:
+        comparison = "the best possible" if route == best else f"the best possible is {best}"
+        routes = [("greedy route", f"{route} ({comparison})")]
+    known = f"known in {verdict.n_optimal} of {world.reachable.sum()} {world.definition.STATE_NOUN}s"
+    return [
+        *routes,
+        ("best move", known if verdict.exact else "no finite answer"),
+        ("exploring", _describe_exploring(world, verdict.exploring)),
+    ]
+
+
+def describe_trade_off(trade_off: TradeOff) -> str:
+    best = rounded(trade_off.best_mean_return)
+    if trade_off.choice == "shortest":
+        return f"By a trap one random move is a fall; a safer route would average {best}."
+    return f"Its route is longer but safer; at this ε the best average is {best}."
+
+
+def describe_best(best: BestPossible) -> str:
+    if best.total is None:
+        return _describe_staying(best.world, best.staying) if best.staying else "no finite answer"
+    return describe_route(best.route) if best.route else f"averages {number(best.total)}"
+
+
+def training_report(verdict: Verdict, policy: Ints, returns: History, steps: int, saved_as: str | None) -> list[Block]:
+    rows = [
+        ("trained", f"{counted(returns.episodes, 'episode')}, {counted(steps, 'step')}"),
+        ("earned", f"{number(returns.recent_mean or 0)} on average over the last {len(returns.recent)}"),
+        *verdict_rows(verdict),
+        *_saved_rows(saved_as),
+    ]
+    policy_map = text_for(verdict.setup.world).policy(policy, verdict.route.path)
+    trade_off = ["", describe_trade_off(verdict.trade_off)] if verdict.trade_off else []
+    return [" · ".join(setup_phrases(verdict.setup)), "", *policy_map, "", Columns(rows), *trade_off]
+
+
+def solution_report(setup: Setup, solution: Solution, route: Route, saved_as: str | None) -> list[Block]:
+    world, settings = setup
+    aim = f"the best policy that explores at ε {number(settings.epsilon, 4)}"
+    heading = [*rule_phrases(setup), settings.describe("gamma")]
+    heading.append(aim if settings.algorithm.on_policy else "the optimal policy")
+    best, staying = best_possible(setup), staying_states(solution)
+    rows = [
+        ("start value", f"{number(solution.values[world.origin], 6)} at {world.label(world.origin)}"),
+        ("greedy route", describe_route(route)),
+        ("best possible", describe_best(best)),
+    ]
+    if staying and staying != best.staying:
+        rows.append(("note", _describe_staying(world, staying)))
+    exploring = explore(world, solution.is_best, settings.epsilon, settings.max_steps)
+    rows += [("exploring", _describe_exploring(world, exploring)), *_saved_rows(saved_as)]
+    text = text_for(world)
+    maps = [text.values(solution.q), "", *text.policy(solution.policy, route.path)]
+    return [" · ".join(heading), "", *maps, "", Columns(rows)]
+
+
+def _saved_rows(saved_as: str | None) -> list[Row]:
+    return [("saved", printable(saved_as))] if saved_as else []
+
+
+def _describe_exploring(world: World, exploring: Exploring) -> str:
+    text = f"at ε {number(exploring.epsilon, 3)} it averages {rounded(exploring.mean_return)}"
+    return f"{text} and falls in {percent(exploring.fall_probability)} of episodes" if world.can_fall else text
+
+
+def _describe_staying(world: World, states: Sequence[int]) -> str:
+    return f"from {listed([world.label(state) for state in states], most=4)} the best policy {text_for(world).STAYS}"

@@ -1,0 +1,101 @@
+"""The types of value that a setting can take. Each checks text from a flag or a dialog, or a Python value."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from cliff_tui.errors import CliffError
+from cliff_tui.words import listed
+from cliff_tui.worlds.moves import format_order, parse_order
+
+
+def _refusal(expected: str, value: object) -> CliffError:
+    return CliffError(f"must be {expected}; got '{str(value)[:40]}'")
+
+
+def _as_text(value: object) -> str:
+    return ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+
+
+@dataclass(frozen=True)
+class Real:
+    low: float
+    high: float
+    above_low: bool = False
+    metavar = "X"
+
+    def parse(self, value: object) -> float:
+        bounds = f"above {self.low:g} and at most" if self.above_low else f"from {self.low:g} to"
+        refusal = _refusal(f"a number {bounds} {self.high:g}", value)
+        top, slash, bottom = str(value).partition("/")
+        try:
+            parsed = float(top) / float(bottom if slash else 1)
+        except (ValueError, ZeroDivisionError):
+            raise refusal from None
+        if not self.low <= parsed <= self.high or (self.above_low and parsed == self.low):
+            raise refusal
+        return parsed
+
+
+@dataclass(frozen=True)
+class Whole:
+    low: int
+    high: int
+    metavar = "N"
+
+    def parse(self, value: object) -> int:
+        refusal = _refusal(f"a whole number from {self.low:,} to the limit of {self.high:,}", value)
+        text = str(value).strip()
+        try:
+            parsed = int(text) if text.isdigit() else float(text)
+        except ValueError:
+            raise refusal from None
+        if not self.low <= parsed <= self.high or parsed % 1:
+            raise refusal
+        return int(parsed)
+
+
+@dataclass(frozen=True)
+class Choice:
+    names: Collection[str]
+
+    @property
+    def metavar(self) -> str:
+        return "|".join(self.names) if len(self.names) < 4 else "NAME"
+
+    def parse(self, value: object) -> str:
+        name = str(value).strip().lower().replace("_", "-")
+        if name not in self.names:
+            raise _refusal(listed([f"'{each}'" if "," in each else each for each in self.names], "or"), value)
+        return name
+
+
+@dataclass(frozen=True)
+class Order:
+    metavar = "URDL"
+
+    def parse(self, value: object) -> str:
+        return format_order(parse_order(_as_text(value)))
+
+
+@dataclass(frozen=True)
+class Text:
+    """Its meaning depends on the world or the disk, so it is checked where it is used."""
+
+    metavar: str
+
+    def parse(self, value: object) -> str:
+        return _as_text(value)
+
+
+@dataclass(frozen=True)
+class Switch:
+    metavar = ""
+
+    def parse(self, value: object) -> bool:
+        if not isinstance(value, bool):
+            raise _refusal("True or False", value)
+        return value
+
+
+ValueType: TypeAlias = Real | Whole | Choice | Order | Text | Switch
