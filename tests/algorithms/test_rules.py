@@ -108,6 +108,15 @@ def test_dyna_q_repeats_what_it_has_seen():
     assert [update.new for update in run.step().updates] == [-4, -3.5, -3.25]
 
 
+def test_dyna_q_plans_with_the_last_outcome_of_each_pair():
+    # From beside the cliff, a slip makes the same move pay -1 one time and -100 another.
+    run = Run(set_up({"algo": "dyna-q", "slip": 0.5, "start": "2,5", "max_steps": 1, "epsilon": 1, "seed": 1}))
+    last_outcome = {}
+    for step in (run.step() for _ in range(100)):
+        last_outcome[step.transition[:2]] = step.transition.reward
+        assert all(update.reward == last_outcome[update[:2]] for update in step.updates)
+
+
 @pytest.mark.parametrize(("algo", "held"), [("n-step-sarsa", "window"), ("sarsa-lambda", "traces")])
 def test_a_forced_move_cuts_windows_and_traces(algo, held):
     run = corridor(algo)
@@ -197,3 +206,8 @@ def test_a_slip_goes_to_each_side_as_often():
     moves = (Run(setup.changed(Overrides(seed=seed))).step(UP).transition for seed in range(1000))
     landings = Counter(setup.world.label(move.next_state) for move in moves)
     assert dict(landings) == pytest.approx({"(0,5)": 600, "(1,4)": 200, "(1,6)": 200}, abs=45)
+
+
+def test_the_table_cannot_be_written_behind_the_agents_back():
+    with pytest.raises(ValueError, match="read-only"):
+        corridor("q-learning").q[0, UP] = 5

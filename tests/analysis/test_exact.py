@@ -159,3 +159,8 @@ def test_sparse_and_dense_chains_agree(monkeypatch):
     dense = explore(cliff, greedy, 0.5, 77)
     monkeypatch.setattr(chain, "_DENSE_STATES", 0)
     assert explore(cliff, greedy, 0.5, 77) == pytest.approx(dense)
+
+
+def test_par_is_within_the_step_limit():
+    # As above: 1 + 0.4 + 0.16 steps are taken on average in the first three.
+    assert best_returns(set_up({"slip": 0.4}, Grid("step", ("SG",))).world, 3)[0] == pytest.approx(-1.56)

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+import cliff_tui
 from cliff_tui.algorithms.catalogue import ALGORITHMS
 from cliff_tui.analysis.examination import examine
 from cliff_tui.engine.run import Run
@@ -78,3 +79,16 @@ def test_a_broken_table_is_not_rescued_by_another_order(cli):
     status, item, faults = check(cli, q)
     assert (status, item["order"], faults) == (1, "URDL", ["loop"])
     assert item["findings"][0]["cells"] == [[3, 0]]
+
+
+def test_the_cells_with_a_wrong_move_are_named():
+    q = cliff_tui.solve().q
+    q[0, 3, 2] = 0  # left, away from the goal
+    findings = {each.code: each.cells for each in cliff_tui.check(q, order="UDLR", gamma=0.95).findings}
+    assert findings["wrong-moves"] == [[0, 3]]
+
+
+def test_a_policy_that_ignores_the_ice_rarely_arrives():
+    shortest = cliff_tui.solve("lake", slip=0).q.argmax(axis=2)
+    report = cliff_tui.check(shortest, "lake", slip=2 / 3, order="UDLR", axes="rows,columns", row_zero="top")
+    assert [fault.code for fault in report.faults] == ["rarely-arrives"]

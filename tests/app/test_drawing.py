@@ -128,3 +128,41 @@ async def test_the_chart_rises_as_the_returns_do():
     (_, first_row), (_, last_row) = dots[0], dots[-1]
     assert first_row > len(lines) / 2
     assert last_row == 0
+
+
+async def test_the_run_panel_counts_this_episode_and_those_before(write):
+    async with started(size=MEDIUM, world=write("w.txt", "SG")) as app:
+        await app.press("left left right right left")
+        assert app.panel("Run").words == "episode 3 step 1 reward total -1 last episode -1 mean of 2 -2 ε exploring 0.1"
+
+
+async def test_the_cell_just_updated_is_marked_and_earlier_ones_make_a_trail():
+    async with started(size=MEDIUM, start="0,0") as app:
+        await app.press("right right")
+        assert [app.cell(0, column).words[0] for column in range(4)] == ["·", "+", "●", "0"]
+
+
+async def test_the_reward_matrix_has_a_row_for_each_room_that_is_left():
+    async with started(size=MEDIUM, world="rooms") as app:
+        assert " 1 - - - 0 - 100 " in app.words
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'map = "SM.\\n.MG"\n[tiles.M]\nname = "泥地"\nreward = -5',
+        'rooms = "- 0 -\\n0 - 9\\n- - -"\nnames = ["泥地", "客厅和厨房", "out"]',
+    ],
+)
+async def test_wide_characters_keep_the_board_in_line(write, text):
+    async def columns_of_background(world):
+        async with started("play", size=MEDIUM, world=write("w.toml", world)) as app:
+            strips = app.panel("You are").strips[:-1]
+            return [
+                [each.style.bgcolor for each in strip for _ in range(each.cell_length)] for strip in strips
+            ], app.text
+
+    wide, screen = await columns_of_background(text)
+    narrow, _ = await columns_of_background(re.sub(r"[^\x00-\x7f]", "xx", text))
+    assert "泥地" in screen
+    assert wide == narrow

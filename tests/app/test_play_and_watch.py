@@ -4,6 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import cliff_tui
 from cliff_tui.app.watch.watcher import Watcher
 from cliff_tui.tables.sources import bundled_tables
 from tests.app.driver import started
@@ -92,3 +93,21 @@ async def test_following_waits_then_keeps_the_last_good_table():
         Path("q.npy").unlink()
         await until("waiting for the file")
         assert "arrives from 37 of 37" in app.words
+
+
+async def test_a_worse_round_leaves_your_best_alone(write):
+    async with started("play", world=write("w.txt", "SG")) as app:
+        await app.press("right r left right")
+        assert app.panel("Score").words.endswith("reward total -2 par -1 your best -1")
+
+
+async def test_watch_sets_a_table_beside_the_exact_values_at_its_own_gamma():
+    np.save("q.npy", cliff_tui.solve(gamma=0.8).q)
+    async with started("watch", size=(120, 36), prepare=lambda session: session.state(Watcher).open("q.npy")) as app:
+        assert app.panel("Q-values at (3,0)").lines[1].split() == ["up", "-4.725*", "-4.725*"]  # -(1 - 0.8¹³) / 0.2
+
+
+async def test_the_cells_of_a_loop_are_marked():
+    async with started("watch", size=(120, 36), prepare=lambda session: session.state(Watcher).open("loops")) as app:
+        marked = [(row, column) for row in range(4) for column in range(12) if "!" in app.cell(row, column).words]
+        assert marked == [(1, 2), (2, 2)]

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+import cliff_tui
 from cliff_tui.app.race.racing import Racing
 from cliff_tui.engine.jit.kernel import Kernel
 from cliff_tui.settings.settings import Overrides
@@ -73,3 +74,14 @@ async def test_the_mean_of_many_runs_follows_the_parameters(monkeypatch):
         await app.press("p down down down")
         await app.type("0")
         assert await late_mean() == -13
+
+
+async def test_the_standings_give_each_contestants_exact_numbers():
+    table = cliff_tui.solve(gamma=1, flat=True).q
+
+    def enter(session):
+        session.state(Racing).begin([session.first_setup.changed(Overrides(epsilon=each)) for each in (0.1, 0)], table)
+
+    async with started("race", prepare=enter, gamma=1) as app:
+        rows = [line.split()[-3:] for line in app.panel("Episode").lines[:3]]
+        assert rows == [["route", "exploring", "falls"], ["-13", "-50.8", "25.5%"], ["-13", "-13", "0%"]]

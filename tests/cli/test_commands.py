@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from rich.cells import cell_len
 
 from cliff_tui import __version__
 
@@ -205,3 +206,21 @@ def test_small_jobs_load_neither_the_app_nor_the_compiler(command):
     )
     out = subprocess.check_output([sys.executable, "-c", script, *command.split()], text=True)
     assert not {"textual", "numba", "matplotlib"} & set(json.loads(out.splitlines()[-1]))
+
+
+def test_solve_prints_each_cells_value(cli):
+    rows = [line.split() for line in cli("solve --gamma 1").out.splitlines()]
+    assert [f"{-steps}.00" for steps in range(12, 0, -1)] in rows
+    assert ["-13.00", *"C" * 10, "G"] in rows
+
+
+def test_where_every_return_is_the_same_the_fewest_steps_rank_first(cli):
+    out = cli("compare --world maze --algo dyna-q --planning 0,20 --initial-q 0 --runs 3 --episodes 10 --seed 1").out
+    assert out.index("(planning 20)") < out.index("(planning 0)")
+
+
+def test_wide_characters_keep_columns_in_line(cli, write):
+    lines = cli(
+        f"solve --world {write('house.csv', ',泥地,hall,out|泥地,,0,|hall,0,,9|out,,,'.replace('|', chr(10)))}"
+    ).out
+    assert len({cell_len(line) for line in lines.splitlines()[2:6]}) == 1

@@ -63,4 +63,5 @@ def test_the_interval_is_students():
     falls = round((-returns.mean - 1) / 99 * 20)
     assert 0 < falls < 20
     deviation = statistics.stdev([-100] * falls + [-1] * (20 - falls))
+    assert returns.spread[0] == pytest.approx(deviation)
     assert returns.ci95 == pytest.approx(2.093 * deviation / 20**0.5, rel=1e-3)

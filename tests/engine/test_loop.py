@@ -2,10 +2,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from cliff_tui.engine.history import History
 
 from cliff_tui.algorithms.catalogue import ALGORITHMS
 from cliff_tui.engine import loop
+from cliff_tui.engine.history import History
 from cliff_tui.engine.jit import cache, kernel
 from cliff_tui.engine.run import Run
 from cliff_tui.engine.timeline import Timeline
@@ -118,3 +118,10 @@ def test_a_cache_that_cannot_be_written_still_gives_compiled_code(monkeypatch, w
     run = Run(set_up({}))
     run.kernel.load()
     assert run.kernel.is_loaded
+
+
+def test_a_decayed_epsilon_outlasts_a_change_of_other_settings():
+    run = Run(set_up({"epsilon": 0.8, "epsilon_decay": 0.5, "max_steps": 1}))
+    run.advance(episodes=2)
+    assert run.continued(run.setup.changed(Overrides(alpha=1))).epsilon == 0.2
+    assert run.continued(run.setup.changed(Overrides(epsilon=0.6))).epsilon == 0.6

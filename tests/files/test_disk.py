@@ -6,6 +6,7 @@ import pytest
 
 from cliff_tui.errors import CliffError
 from cliff_tui.files.disk import check_writable, write_whole
+from cliff_tui.files.spreadsheet import csv_bytes
 
 
 def test_a_full_disk_leaves_the_earlier_files_and_no_litter(monkeypatch):
@@ -40,3 +41,16 @@ def test_a_folder_that_vanishes_is_named():
 def test_a_name_too_long_for_the_system_is_a_refusal():
     with pytest.raises(CliffError, match="too long"):
         check_writable(Path("x" * 300), replace=True)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sets a file's mode")
+def test_a_private_file_stays_private_when_it_is_replaced():
+    path = Path("private")
+    path.touch(0o600)
+    write_whole((path, b"new"))
+    assert path.stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize("text", ["=1", "+1", "-1", "@a", " =1"])
+def test_text_that_a_spreadsheet_would_run_is_marked_as_text(text):
+    assert csv_bytes([{"name": text, "number": -1}]).decode().splitlines()[1] == f"'{text},-1"

@@ -199,3 +199,8 @@ def test_any_bytes_are_a_table_or_a_refusal(noise, original, data):
 def test_any_values_get_a_report(values, shape):
     np.save("any.npy", np.resize(values, shape))
     assert "greedy route" in str(cliff_tui.check("any.npy"))
+
+
+def test_column_headings_settle_an_order_that_the_values_do_not(write):
+    table = OPENER.open(write("q.csv", "left,up,down,right\n" + "0,0,0,0\n" * 48))
+    assert table.readings[0].layout.order == "LUDR"

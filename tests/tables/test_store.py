@@ -114,3 +114,14 @@ def test_tables_saved_in_format_1_still_open(cli, name, world, gamma, steps):
 
 def test_a_world_saved_in_format_1_still_opens(cli):
     assert cli("solve --json --world", FIXTURES / "swamp.toml").json["greedy"]["return"] == -5
+
+
+def test_a_preset_beats_the_settings_saved_with_a_table(cli):
+    cli("train --alpha 0.9 --planning 3 --episodes 1 --out q.npy")
+    settings = cli("train --from q.npy --preset textbook --episodes 1 --json").json["settings"]
+    assert (settings["alpha"], settings["planning"]) == (0.5, 3)
+
+
+def test_learning_does_not_go_on_from_a_table_that_may_be_misread(cli):
+    np.save("q.npy", np.random.default_rng(0).normal(size=(48, 4)))
+    assert "not sure how to read it" in cli("train --from q.npy --episodes 1").refusal

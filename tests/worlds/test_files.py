@@ -115,3 +115,16 @@ def test_any_file_is_a_world_with_a_goal_or_a_refusal(data):
     Path("any").write_bytes(data)
     with contextlib.suppress(CliffError):
         assert set_up({"world": "any"}).world.goal.any()
+
+
+def test_a_negative_wind_pushes_down(write):
+    world = set_up({"world": write("w.toml", 'map = "S.\\n..\\n.G"\nwind = [-1, 0]')}).world
+    assert world.label(world.next_state[0, 3, 0]) == "(1,1)"
+
+
+def test_the_goal_pays_as_a_step_does_unless_it_is_given(write):
+    assert load_definition(write("w.toml", 'map = "SG"\n[rewards]\nstep = -3')).tiles["G"].reward == -3
+
+
+def test_the_left_column_is_where_those_episodes_start():
+    assert set_up({"start": "left-column"}).world.starts.tolist() == [0, 12, 24, 36]
