@@ -1,9 +1,12 @@
 """The only code that changes settings of the whole Python process. Importing the package changes none."""
 
 import gc
+import io
+import os
+import random
 import signal
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 _STARTING_THRESHOLD, _RUNNING_THRESHOLD = 500_000, 2000
@@ -11,10 +14,15 @@ _STARTING_THRESHOLD, _RUNNING_THRESHOLD = 500_000, 2000
 _is_ours = False  # in somebody else's program, the garbage collector is left alone unless the app is running
 
 
-def take_over() -> None:
+def tune_for_commands() -> None:
     global _is_ours
     _is_ours = True
     collect_rarely()
+    # The matrices are small, and idle BLAS threads cost start-up time and spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
 
 
 def collect_rarely() -> None:
@@ -31,16 +39,26 @@ def collect_new_objects_only() -> None:
 
 
 @contextmanager
-def tuned_for_the_app(on_terminate: Callable[[int], None]) -> Iterator[None]:
-    """Everything that this or Textual changes is put back afterwards."""
+def keeping_random_state() -> Iterator[None]:
+    """Rich and Textual draw from the `random` module, which the calling program may have seeded."""
+    state = random.getstate()
+    try:
+        yield
+    finally:
+        random.setstate(state)
+
+
+@contextmanager
+def tuned_for_the_app() -> Iterator[None]:
+    """These settings, and any signal handlers that the app installs, are put back afterwards."""
     global _is_ours
     was_ours, thresholds, interval = _is_ours, gc.get_threshold(), sys.getswitchinterval()
     had_frozen = gc.get_freeze_count()
     handlers = {number: signal.getsignal(number) for number in signal.valid_signals()}
-    take_over()
+    _is_ours = True
+    collect_rarely()
     # A background thread must hand the interpreter back sooner than the default 5 ms, or keys lag.
     sys.setswitchinterval(0.0005)
-    signal.signal(signal.SIGTERM, lambda number, _: on_terminate(number))
     try:
         yield
     finally:

@@ -32,6 +32,13 @@ def aligned(text: str, width: int, side: Literal["left", "right", "centre"] = "l
     return set_cell_size(" " * before + text, width)
 
 
+def shortened(text: str, width: int) -> str:
+    """Keeps the end of a long name, which says more than its beginning."""
+    while cell_len(text) > max(width, 2):
+        text = "…" + text[max(2, len(text) - width + 1) :]
+    return text
+
+
 def number(value: float, places: int = 2) -> str:
     """At most `places` decimals and no trailing zeros: -13, -50.8, 0.51."""
     if not math.isfinite(value) or abs(value) >= 1e9 or 0 < abs(value) < 10**-places / 2:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
+from cliff_tui import process
 from cliff_tui.engine.jit.kernel import Kernel
 from cliff_tui.reports.text import needs_ascii, render
 
@@ -50,5 +51,5 @@ class Reporter:
                 bar.add_task(label, total=total, completed=done)
                 stack.enter_context(bar)
 
-        with ExitStack() as stack:
+        with process.keeping_random_state(), ExitStack() as stack:
             yield report

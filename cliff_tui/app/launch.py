@@ -1,5 +1,6 @@
 """Runs the app in the terminal, and leaves the process as it found it."""
 
+import signal
 import sys
 
 from cliff_tui import process
@@ -11,10 +12,11 @@ def run_app(session: Session, mode: str) -> None:
     """Ctrl-C and a signal to terminate are passed on to the caller, once the terminal has been restored."""
     if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr)):
         raise CliffError("the app needs a terminal. Without one, use cliff-tui train, solve, check or compare")
-    from cliff_tui.app.app import CliffApp
+    with process.tuned_for_the_app(), process.keeping_random_state():
+        from cliff_tui.app.app import CliffApp
 
-    app = CliffApp(session, mode)
-    with process.tuned_for_the_app(on_terminate=lambda signal: app.stop_soon(128 + signal)):
+        app = CliffApp(session, mode)
+        signal.signal(signal.SIGTERM, lambda number, _: app.stop_soon(128 + number))
         app.run()
     if app.return_code == INTERRUPTED:
         raise KeyboardInterrupt

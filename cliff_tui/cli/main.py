@@ -1,7 +1,5 @@
 """The entry point: turns every way of failing into one message and an exit status."""
 
-import io
-import os
 import sys
 
 from cliff_tui import process
@@ -10,12 +8,7 @@ from cliff_tui.words import printable
 
 
 def main() -> None:
-    # The matrices are small, and idle BLAS threads cost start-up time and spin.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    process.take_over()
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    process.tune_for_commands()
     try:
         sys.exit(run(sys.argv[1:]))
     except KeyboardInterrupt:

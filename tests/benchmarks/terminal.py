@@ -10,8 +10,6 @@ import subprocess
 import termios
 import time
 
-import psutil
-
 _ESCAPES = re.compile(rb"\x1b\[[0-9;?<>=$]*[A-Za-z]")
 
 
@@ -22,7 +20,6 @@ class Terminal:
         environment = os.environ | {"TERM": "xterm-256color", "COLORTERM": "truecolor"}
         self.began = time.perf_counter()
         self._child = subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs, env=environment, cwd=cwd)
-        self.process = psutil.Process(self._child.pid)
         os.close(theirs)
 
     def __enter__(self):
@@ -52,6 +49,12 @@ class Terminal:
         began = time.perf_counter()
         self.read(seconds, pattern)
         return time.perf_counter() - began
+
+    @property
+    def process(self):
+        import psutil  # from the dev extra, which the tests do without
+
+        return psutil.Process(self._child.pid)
 
     @property
     def megabytes(self):

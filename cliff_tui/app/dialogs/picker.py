@@ -11,10 +11,9 @@ from textual.widget import Widget
 from textual.widgets import Input, OptionList
 
 from cliff_tui.app.dialogs.base import Dialog
-from cliff_tui.app.drawing.pen import shortened
 from cliff_tui.errors import CliffError, errors_about
 from cliff_tui.files.disk import user_path
-from cliff_tui.words import aligned, printable
+from cliff_tui.words import aligned, printable, shortened
 
 _MOST_FILES = 500
 

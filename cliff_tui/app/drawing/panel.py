@@ -10,8 +10,9 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from cliff_tui.app.drawing.pen import Line, Pen, shortened
+from cliff_tui.app.drawing.pen import Line, Pen
 from cliff_tui.app.drawing.themed import ThemedApp
+from cliff_tui.words import shortened
 
 State = TypeVar("State")
 

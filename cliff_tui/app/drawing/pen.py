@@ -77,10 +77,3 @@ def by_column(text: str) -> list[str]:
     if text.isascii():
         return list(text)
     return [item for char in text for item in (char, "")[: cell_len(char)]]
-
-
-def shortened(text: str, width: int) -> str:
-    """Keeps the end of a long name, which says more than its beginning."""
-    while cell_len(text) > max(width, 2):
-        text = "…" + text[max(2, len(text) - width + 1) :]
-    return text

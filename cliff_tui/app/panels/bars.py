@@ -8,8 +8,9 @@ from rich.segment import Segment
 from textual import events
 
 from cliff_tui.app.drawing.panel import Canvas, Drawing
-from cliff_tui.app.drawing.pen import Line, shortened
+from cliff_tui.app.drawing.pen import Line
 from cliff_tui.app.modes import MODES
+from cliff_tui.words import shortened
 
 
 class KeyHint(NamedTuple):

@@ -2,7 +2,6 @@
 
 from cliff_tui.analysis.solve import Solution
 from cliff_tui.app.board.scene import Scene, View
-from cliff_tui.app.drawing.pen import shortened
 from cliff_tui.app.session import ModeState, Session
 from cliff_tui.app.train.trainings import Trainings
 from cliff_tui.app.watch.following import Follower
@@ -13,7 +12,7 @@ from cliff_tui.settings.settings import Overrides
 from cliff_tui.tables.layout import LayoutHints
 from cliff_tui.tables.opening import Opener, TableSource
 from cliff_tui.tables.table import table_of
-from cliff_tui.words import counted, percent
+from cliff_tui.words import counted, percent, shortened
 from cliff_tui.worlds.world import Definition, World
 
 
