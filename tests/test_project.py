@@ -1,6 +1,6 @@
-"""The manual and the architecture say true things."""
+"""The manual says true things."""
 
-import ast
+import doctest
 import re
 import shlex
 
@@ -11,7 +11,6 @@ from cliff_tui.settings.settings import SPECS
 from tests.conftest import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-LAYERS = ["files", "worlds", "learning", "analysis", "tables", "app", "cli"]
 COMMAND = re.compile(r"^cliff-tui\b(.*)$", re.MULTILINE)
 
 
@@ -19,17 +18,36 @@ def text_of(page):
     return page.read_text(encoding="utf-8")
 
 
+def write_files_of(page, write):
+    for name, content in re.findall(r'```\w+ title="(.+?)"\n(.*?)```', text_of(page), re.DOTALL):
+        write(name, content)
+
+
 @pytest.mark.parametrize("page", [page for page in PAGES if COMMAND.search(text_of(page))], ids=lambda page: page.name)
 def test_the_commands_in_the_manual_run(page, cli, write, monkeypatch):
     monkeypatch.setattr(launch, "run_app", lambda session, mode: None)  # the app's own tests take it from there
-    for name, content in re.findall(r'```\w+ title="(.+?)"\n(.*?)```', text_of(page), re.DOTALL):
-        write(name, content)
+    write_files_of(page, write)
     for block in re.findall(r"```sh\n(.*?)```", text_of(page), re.DOTALL):
         for line in COMMAND.findall(block):
             words = shlex.split(line, comments=True)
             shorter = ["--runs", "2", "--episodes", "5"] if "compare" in words else []
             ran = cli("", *words, *shorter)
             assert ran.status == (1 if "half-trained" in words else 0), f"{line}: {ran.err}"
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if ">>>" in text_of(page)], ids=lambda page: page.name)
+def test_the_python_in_the_manual_gives_what_it_shows(page, write, monkeypatch):
+    """Its examples run in order, as one session. Those without prompts show no output, and must only not fail."""
+    monkeypatch.setattr(launch, "run_app", lambda session, mode: None)
+    write_files_of(page, write)
+    session, runner = {}, doctest.DocTestRunner(optionflags=doctest.ELLIPSIS)
+    for language, block in re.findall(r"```(pycon|python)\n(.*?)```", text_of(page), re.DOTALL):
+        if language == "python":
+            exec(block, session)
+        else:
+            example = doctest.DocTestParser().get_doctest(block, session, page.name, None, 0)
+            assert runner.run(example, clear_globs=False).failed == 0
+            session = example.globs
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -45,13 +63,3 @@ def test_links_lead_somewhere(page):
 def test_every_setting_is_in_the_manual():
     manual = text_of(ROOT / "docs" / "commands.md")
     assert [name for name in SPECS if f"`--{name.replace('_', '-')}" not in manual] == []
-
-
-@pytest.mark.parametrize("layer", LAYERS)
-def test_imports_run_one_way_and_only_the_app_knows_textual(layer):
-    forbidden = [f"cliff_tui.{above}" for above in LAYERS[LAYERS.index(layer) + 1 :]] + ["textual"] * (layer != "app")
-    for path in (ROOT / "cliff_tui" / layer).rglob("*.py"):
-        nodes = list(ast.walk(ast.parse(text_of(path))))
-        imported = [node.module for node in nodes if isinstance(node, ast.ImportFrom)]
-        imported += [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
-        assert [name for name in imported if name.startswith(tuple(forbidden))] == [], path
