@@ -5,7 +5,7 @@ from typing import Any
 
 from cliff_tui.algorithms.buffers import Buffer
 from cliff_tui.algorithms.journal import Journal
-from cliff_tui.algorithms.q_table import LOWEST, QTable
+from cliff_tui.algorithms.q_table import QTable
 from cliff_tui.algorithms.random_numbers import RandomNumbers
 from cliff_tui.worlds.sampling import RANDOM_BITS
 
@@ -43,20 +43,18 @@ class Agent:
 
     def choose_action(self, state: int) -> int:
         """ε-greedy: any allowed action with probability ε, and otherwise one of the best."""
-        Q = self.Q
-        # One draw serves twice: its high half decides whether to explore, and its low half picks the action.
-        bits = self.random.bits()
-        explores = bits < self.explore_below[0]
+        Q, bits = self.Q, self.random.bits()
+        explores = bits < self.explore_below[0]  # random() < ε, in whole numbers
         self.explored[0] = explores
         if explores and Q.n_allowed[state] == Q.n_actions:
             return pick(bits, Q.n_actions)
         if explores:
-            return Q.nth_action_worth(state, LOWEST, pick(bits, Q.n_allowed[state]))
+            return Q.nth_allowed_action(state, pick(bits, Q.n_allowed[state]))
         if Q.n_best[state] > 1 and self.random_ties:
-            return Q.nth_action_worth(state, Q.max(state), pick(bits, Q.n_best[state]))
+            return Q.nth_best_action(state, pick(bits, Q.n_best[state]))
         return Q.best_action[state]
 
 
 def pick(bits: int, count: int) -> int:
-    """A number below `count`, from the low half of the bits."""
+    """A number below `count`, from the low half of the bits. Only the high half decides whether to explore."""
     return ((bits & HALF_MASK) * count) >> HALF_BITS

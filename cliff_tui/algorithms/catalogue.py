@@ -38,7 +38,7 @@ ALGORITHMS = {
         on_policy=True,
         parameter="n",
         new_memory=n_step.Window.for_agent,
-        end_episode=n_step.empty_window,
+        end_episode=n_step.update_remaining,
         updates_per_step=lambda settings: 1 + settings.n // 4,
     ),
     "sarsa-lambda": Algorithm(

@@ -10,10 +10,8 @@ from cliff_tui.algorithms.q_table import QTable
 class Journal:
     """This one keeps nothing, and compiles to nothing. `engine.step.Recorder` keeps the notes of a single step."""
 
-    def note_target(
-        self, Q: QTable, state: int, action: int, reward: float, discount: float, next_value: float, target: float
-    ) -> None:
-        """Called just before `Q[state, action]` is updated."""
+    def note_update(self, Q: QTable, state: int, action: int, *numbers: float) -> None:
+        """Called just before `Q[state, action]` is updated, with α, the reward, γ, the next value and the target."""
 
     def note_coin(self, coin: int) -> None: ...
 

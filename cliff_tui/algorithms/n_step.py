@@ -21,20 +21,19 @@ def n_step_sarsa(agent: Agent, state: int, action: int, reward: float, next_stat
 def update_oldest(agent: Agent, next_state: int, next_action: int) -> None:
     """Q(S,A) ← Q(S,A) + α [G − Q(S,A)],  where G = R₁ + γ R₂ + … + γⁿ⁻¹ Rₙ + γⁿ Q(S′,A′)"""
     Q, alpha, gamma, window = agent.Q, agent.alpha, agent.gamma, agent.memory
-    state, action, rewards = window.pop_oldest()
-    discount = gamma
+    discounted_rewards, discount = 0.0, 1.0
     for index in range(window.length[0]):
-        _, _, reward = window.entry(index)
-        rewards += discount * reward
+        discounted_rewards += discount * window.rewards[window.slot(index)]
         discount *= gamma
+    state, action = window.pop_oldest()
 
     next_value = Q[next_state, next_action]
-    target = rewards + discount * next_value
-    agent.journal.note_target(Q, state, action, rewards, discount, next_value, target)
+    target = discounted_rewards + discount * next_value
+    agent.journal.note_update(Q, state, action, alpha, discounted_rewards, discount, next_value, target)
     Q[state, action] += alpha * (target - Q[state, action])
 
 
-def empty_window(agent: Agent, next_state: int, next_action: int) -> None:
+def update_remaining(agent: Agent, next_state: int, next_action: int) -> None:
     """The last moves of an episode are updated with the rewards that there are."""
     while agent.memory.length[0]:
         update_oldest(agent, next_state, next_action)
@@ -49,24 +48,23 @@ class Window:
     rewards: Buffer
     first: Buffer
     length: Buffer
-    mask: int  # the ring's size is a power of two, so `& mask` wraps an index round
+    mask: int  # the ring's size is a power of two, so `& mask` does the work of the slower `% size`
 
     @classmethod
     def for_agent(cls, agent: Agent) -> Self:
         size = 1 << agent.n.bit_length()
         return cls(ints(size), ints(size), floats(size), first=ints(1), length=ints(1), mask=size - 1)
 
-    def entry(self, index: int) -> tuple[int, int, float]:
-        slot = (self.first[0] + index) & self.mask
-        return self.states[slot], self.actions[slot], self.rewards[slot]
+    def slot(self, index: int) -> int:
+        return (self.first[0] + index) & self.mask
 
     def append(self, state: int, action: int, reward: float) -> None:
-        slot = (self.first[0] + self.length[0]) & self.mask
+        slot = self.slot(self.length[0])
         self.states[slot], self.actions[slot], self.rewards[slot] = state, action, reward
         self.length[0] += 1
 
-    def pop_oldest(self) -> tuple[int, int, float]:
-        oldest = self.entry(0)
+    def pop_oldest(self) -> tuple[int, int]:
+        slot = self.slot(0)
         self.first[0] += 1
         self.length[0] -= 1
-        return oldest
+        return self.states[slot], self.actions[slot]

@@ -52,12 +52,10 @@ class QTable:
         best = values[row]
         for other in range(1, n_actions):
             best = values[row + other] if values[row + other] > best else best
-        # Counting, rather than stopping at the first match, leaves the processor no branch to guess wrong.
         n_best = best_action = 0
-        for other in range(n_actions - 1):
-            n_best += values[row + other] == best
-            best_action += n_best == 0
-        n_best += values[row + n_actions - 1] == best
+        for other in range(n_actions - 1, -1, -1):
+            if values[row + other] == best:
+                n_best, best_action = n_best + 1, other
         self.best_value[state], self.best_action[state], self.n_best[state] = best, best_action, n_best
 
     def max(self, state: int) -> float:
@@ -74,10 +72,18 @@ class QTable:
             total += value if value >= LOWEST else 0.0
         return total
 
-    def nth_action_worth(self, state: int, at_least: float, n: int) -> int:
-        """Of the actions whose value is `at_least` or more, the one with `n` others before it."""
-        action = 0
-        for other in range(self.n_actions - 1):
-            n -= self.values[state * self.n_actions + other] >= at_least
-            action += n >= 0
-        return action
+    def nth_allowed_action(self, state: int, n: int) -> int:
+        return self.nth_action_of_at_least(LOWEST, state, n)
+
+    def nth_best_action(self, state: int, n: int) -> int:
+        return self.nth_action_of_at_least(self.best_value[state], state, n)
+
+    def nth_action_of_at_least(self, value: float, state: int, n: int) -> int:
+        # It looks at every action, rather than stopping at the one wanted, so the processor has no branch to guess.
+        found = 0
+        for action in range(self.n_actions - 1):
+            if self.values[state * self.n_actions + action] >= value:
+                n -= 1
+            if n >= 0:
+                found = action + 1
+        return found

@@ -1,4 +1,4 @@
-"""One-step temporal-difference control: chapter 6. The rules differ only in the value that they give the next state."""
+"""One-step temporal-difference control: chapter 6. Compare what each rule takes as `next_value`."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -16,7 +16,7 @@ def q_learning(agent: Agent, state: int, action: int, reward: float, next_state:
 
     next_value = Q.max(next_state)
     target = reward + gamma * next_value
-    agent.journal.note_target(Q, state, action, reward, gamma, next_value, target)
+    agent.journal.note_update(Q, state, action, alpha, reward, gamma, next_value, target)
     Q[state, action] += alpha * (target - Q[state, action])
     return NO_ACTION
 
@@ -31,7 +31,7 @@ def sarsa(agent: Agent, state: int, action: int, reward: float, next_state: int)
     next_action = agent.choose_action(next_state)
     next_value = Q[next_state, next_action]
     target = reward + gamma * next_value
-    agent.journal.note_target(Q, state, action, reward, gamma, next_value, target)
+    agent.journal.note_update(Q, state, action, alpha, reward, gamma, next_value, target)
     Q[state, action] += alpha * (target - Q[state, action])
     return next_action
 
@@ -45,7 +45,7 @@ def expected_sarsa(agent: Agent, state: int, action: int, reward: float, next_st
 
     next_value = (1 - epsilon) * Q.max(next_state) + epsilon / Q.n_allowed[next_state] * Q.sum(next_state)
     target = reward + gamma * next_value
-    agent.journal.note_target(Q, state, action, reward, gamma, next_value, target)
+    agent.journal.note_update(Q, state, action, alpha, reward, gamma, next_value, target)
     Q[state, action] += alpha * (target - Q[state, action])
     return NO_ACTION
 
@@ -74,7 +74,7 @@ def double_q(agent: Agent, state: int, action: int, reward: float, next_state: i
 
     next_value = Q2[next_state, Q1.argmax(next_state)]
     target = reward + gamma * next_value
-    agent.journal.note_target(Q1, state, action, reward, gamma, next_value, target)
+    agent.journal.note_update(Q1, state, action, alpha, reward, gamma, next_value, target)
     Q1[state, action] += alpha * (target - Q1[state, action])
     agent.Q[state, action] = (Q1[state, action] + Q2[state, action]) / 2
     return NO_ACTION

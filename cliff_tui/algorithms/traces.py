@@ -20,7 +20,7 @@ def sarsa_lambda(agent: Agent, state: int, action: int, reward: float, next_stat
     next_action = agent.choose_action(next_state)
     next_value = Q[next_state, next_action]
     target = reward + gamma * next_value
-    agent.journal.note_target(Q, state, action, reward, gamma, next_value, target)
+    agent.journal.note_update(Q, state, action, alpha, reward, gamma, next_value, target)
     delta = target - Q[state, action]
 
     traces.decay(gamma * agent.lambda_)

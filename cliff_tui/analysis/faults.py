@@ -1,4 +1,4 @@
-"""The usual bugs in a learner, each known by the trace that it leaves in the table."""
+"""The usual bugs in a learner, each known by its symptom in the table."""
 
 from typing import NamedTuple
 
@@ -27,7 +27,7 @@ class TableUnderTest(NamedTuple):
 
     @property
     def unused_values(self) -> Floats:
-        """The values of cells where the agent never stands, which show how the table initial."""
+        """The values of cells where the agent never stands, which show how the table began."""
         values = self.q[self.world.terminal]
         return values[values > -np.inf] if (values > -np.inf).any() else np.zeros(1)
 
@@ -37,7 +37,7 @@ def states_of(mask: Bools) -> tuple[int, ...]:
 
 
 def find_cause(table: TableUnderTest) -> Finding | None:
-    """The first trace that fits. They come in this order because an earlier fault also leaves the later traces."""
+    """The first symptom that fits. They come in this order because an earlier fault also shows the later symptoms."""
     if not table.entries.any():
         return Diverging(extreme=None)
     checks = (_untrained, _sign_flipped, _terminal_values, _diverging, _gamma_above_one, _wrong_target, _stopped_early)
@@ -64,17 +64,17 @@ def _sign_flipped(table: TableUnderTest) -> Finding | None:
     rewards = world.expected_reward[table.entries]
     sign = 1 if (rewards >= 0).all() else -1 if (rewards <= 0).all() else 0
     moved = values[values != table.unused_values[0]]
-    # A high first value has the wrong sign too, but learning lowers it, and soon takes the costliest move past 0.
+    # A high initial value has the wrong sign too, but learning lowers it, and soon takes the costliest move past 0.
     if not (table.fails and sign and len(moved)) or (sign * moved > 0).any():
         return None
-    is_past_first = (sign * (moved - np.median(table.unused_values)) < 0).mean() > 0.9
-    if not is_past_first or _is_first_value(values, sign) or abs(values).max() > 1e4 * abs(rewards).max():
+    is_past_initial = (sign * (moved - np.median(table.unused_values)) < 0).mean() > 0.9
+    if not is_past_initial or _is_initial_value(values, sign) or abs(values).max() > 1e4 * abs(rewards).max():
         return None
     states = states_of(table.entries & (sign * table.q == (sign * values).min()))
     return SignFlipped(states=states, rewards_are_positive=sign > 0)
 
 
-def _is_first_value(values: Floats, sign: int) -> bool:
+def _is_initial_value(values: Floats, sign: int) -> bool:
     """Whether the most extreme value is a round number that several untried entries share."""
     extreme = values[(sign * values).argmin()]
     return bool(extreme == round(extreme) and abs(extreme) > 1 and (values == extreme).sum() > 3 and sign < 0)
@@ -105,7 +105,7 @@ def _terminal_values(table: TableUnderTest) -> Finding | None:
     surplus = (q - world.expected_reward - (table.gamma or 1) * (outcomes * ~ends).sum(axis=2))[arrivals]
     shares = surplus / from_goal[arrivals]
     share = (np.median(shares) if world.is_stochastic else shares[abs(shares).argmin()]) if len(shares) else 0
-    # The share is γ if it leaks. Early in training, a high first value passes through that range on its way down.
+    # The share is γ if it leaks. Early in training, a high initial value passes through that range on its way down.
     leaks = (0.85 if table.fails else 0.45) < share < 1.01
     others = q[world.terminal & ~world.goal]
     was_written = others.size > 0 and np.ptp(others) == 0 and (q[world.goal] != others.flat[0]).any()

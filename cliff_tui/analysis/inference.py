@@ -48,10 +48,10 @@ def infer_fall(world: World, q: Floats) -> str | None:
 
 
 def untried_moves(world: World, q: Floats) -> Bools:
-    """Entries that still hold the first value, where that could not be their true one."""
+    """Entries that still hold the initial value, where that could not be their true one."""
     entries = world.reachable[:, None] & world.allowed
     blank = q[world.terminal[:, None] & world.allowed]
-    first = blank[0] if (blank == blank[0]).all() else 0.0
-    could_be_true = world.terminal[world.next_state].all(axis=2) & (world.expected_reward == first)
-    untried: Bools = entries & (q == first) & ~could_be_true
+    initial = blank[0] if (blank == blank[0]).all() else 0.0
+    could_be_true = world.terminal[world.next_state].all(axis=2) & (world.expected_reward == initial)
+    untried: Bools = entries & (q == initial) & ~could_be_true
     return untried

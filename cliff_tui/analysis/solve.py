@@ -126,7 +126,7 @@ def _towards_goal(world: World, candidates: Bools) -> Ints:
     distance = np.where(to_goal < UNREACHABLE, to_goal, world.n_states + world.steps_to(world.terminal, candidates))
     next_distance = np.minimum(distance, 2 * world.n_states)[world.next_state]
     progresses = ((distance[world.next_state] < distance[:, None, None]) & (world.probability > 0)).any(axis=2)
-    cost = (world.probability * next_distance).sum(axis=2) + 4 * world.n_states * ~progresses
+    cost = (world.probability * next_distance).sum(axis=2) + np.where(progresses, 0, 4 * world.n_states)
     return np.where(candidates, cost, np.inf).argmin(axis=1)
 
 

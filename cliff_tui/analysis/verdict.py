@@ -73,7 +73,9 @@ def judge(setup: Setup, q: Floats, epsilon: float) -> Verdict:
 def _evaluate_policy(world: World, greedy_bytes: bytes, epsilon: float, max_steps: int) -> tuple[Route, Exploring]:
     """Cached by the policy, which changes far less often than the values."""
     greedy = np.frombuffer(greedy_bytes, dtype=bool).reshape(world.allowed.shape)
-    return greedy_route(world, greedy.argmax(axis=1), max_steps), explore(world, greedy, epsilon, max_steps)
+    return greedy_route(world, greedy.argmax(axis=1), max_steps), evaluate_epsilon_greedy(
+        world, greedy, epsilon, max_steps
+    )
 
 
 def _trade_off(route: Route, shortest: Route | None, exploring: Exploring, max_steps: int) -> TradeOff | None:
@@ -92,12 +94,12 @@ def _trade_off(route: Route, shortest: Route | None, exploring: Exploring, max_s
 @lru_cache(maxsize=8)
 def _best_exploring_return(world: World, epsilon: float, max_steps: int) -> float | None:
     try:
-        return explore(world, solve(world, 1.0, epsilon).is_best, epsilon, max_steps).mean_return
+        return evaluate_epsilon_greedy(world, solve(world, 1.0, epsilon).is_best, epsilon, max_steps).mean_return
     except CliffError:
         return None
 
 
-def explore(world: World, greedy: Bools, epsilon: float, max_steps: int) -> Exploring:
+def evaluate_epsilon_greedy(world: World, greedy: Bools, epsilon: float, max_steps: int) -> Exploring:
     probability = epsilon_greedy(world, greedy, epsilon)[:, :, None] * world.probability
 
     def expected_sum(measure: Floats | Bools, going_on: Floats) -> float:

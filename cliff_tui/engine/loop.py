@@ -18,8 +18,8 @@ def advance(
     agent, environment, progress = simulation.agent, simulation.environment, simulation.progress
     state, action, episode_return = progress.state[0], progress.action[0], progress.episode_return[0]
     steps_done = episodes_done = falls_done = 0
-    truncate_at = environment.max_steps - progress.episode_step[0]
-    pause_at = min(steps, truncate_at)  # one test a step serves both limits
+    episode_began = -progress.episode_step[0]  # counted as `steps_done` is
+    pause_at = min(steps, episode_began + environment.max_steps)  # one test a step serves both limits
     while True:
         if action == NO_ACTION:
             action = agent.choose_action(state)
@@ -36,21 +36,21 @@ def advance(
 
         event = environment.event[outcome]
         if event or steps_done >= pause_at:
-            falls_done += event & FELL
+            if event & FELL:
+                falls_done += 1
             # A truncated episode has still bootstrapped from its last state, since that state is not terminal.
-            if event & TERMINATED or steps_done >= truncate_at:
+            if event & TERMINATED or steps_done - episode_began >= environment.max_steps:
                 end_episode(agent, state, action)
                 log[2 * episodes_done] = episode_return
-                log[2 * episodes_done + 1] = environment.max_steps - (truncate_at - steps_done)
+                log[2 * episodes_done + 1] = steps_done - episode_began
                 episodes_done += 1
                 agent.set_epsilon(max(agent.epsilon_min, agent.epsilon * agent.epsilon_decay))
                 state, action, episode_return = environment.sample_start(agent.random), NO_ACTION, 0.0
-                truncate_at = steps_done + environment.max_steps
-                pause_at = min(steps, truncate_at)
+                episode_began, pause_at = steps_done, min(steps, steps_done + environment.max_steps)
             if steps_done == steps or episodes_done == episodes or falls_done == falls:
                 break
     progress.state[0], progress.action[0], progress.episode_return[0] = state, action, episode_return
-    progress.episode_step[0] = environment.max_steps - (truncate_at - steps_done)
+    progress.episode_step[0] = steps_done - episode_began
     progress.steps[0] += steps_done
     progress.episodes[0] += episodes_done
     progress.falls[0] += falls_done

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cliff_tui.algorithms.agent import NO_ACTION, Agent
+from cliff_tui.algorithms.agent import Agent
 from cliff_tui.arrays import Floats, Ints
 from cliff_tui.engine import loop
 from cliff_tui.engine.history import History
@@ -120,16 +120,18 @@ class Run:
             run._agent.random.word[0] = self._agent.random.word[0]
         if settings.epsilon == self.settings.epsilon:
             run._agent.set_epsilon(self.epsilon)
-        keeps_memory = (settings.algo, settings.n) == (self.settings.algo, self.settings.n)
-        if keeps_memory and np.array_equal(world.terminal, self.world.terminal):
-            for new, old in zip(buffers_in(run._agent.memory), buffers_in(self._agent.memory), strict=True):
-                getattr(*new)[:] = getattr(*old)
+        memories = [[getattr(*buffer) for buffer in buffers_in(each._agent.memory)] for each in (run, self)]
+        new_sizes, old_sizes = ([len(buffer) for buffer in memory] for memory in memories)
+        if (settings.algo, new_sizes) == (self.settings.algo, old_sizes) and (
+            world.terminal == self.world.terminal
+        ).all():
+            for new, old in zip(*memories, strict=True):
+                new[:] = old
         return run
 
     def _finish_pending_updates(self, agent: Agent) -> None:
         """An n-step window or a trace must not reach across a move that the agent did not choose."""
-        if self._progress.action[0] != NO_ACTION:
-            self.settings.algorithm.end_episode(agent, self.state, self._progress.action[0])
+        self.settings.algorithm.end_episode(agent, self.state, self._progress.action[0])
 
     def _record(self, finished: int) -> None:
         episodes = self._log[: 2 * finished].reshape(-1, 2)

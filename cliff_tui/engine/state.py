@@ -113,7 +113,7 @@ def seed_words(seed: int, batch: int = 0, count: int = 1) -> NDArray[np.uint64]:
 
 @lru_cache(maxsize=8)
 def _environment(world: World, max_steps: int) -> Environment:
-    events = FELL * world.fell + TERMINATED * world.terminal[world.next_state]
+    events = np.where(world.fell, FELL, 0) | np.where(world.terminal[world.next_state], TERMINATED, 0)
     arrays = world.next_state, world.reward, events, world.thresholds, world.starts
     next_state, reward, event, thresholds, starts = (array.flatten().data for array in arrays)
     sizes = world.n_states, world.n_actions, world.n_outcomes

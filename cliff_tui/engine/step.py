@@ -16,6 +16,7 @@ class Update(NamedTuple):
     state: int
     action: int
     old: float
+    alpha: float
     reward: float
     discount: float
     next_value: float
@@ -53,21 +54,20 @@ class Recorder(Journal):
         self._updates: list[Update] = []
         self._table_in_use: QTable | None = None
         self._coin: int | None = None
-        self._window: list[tuple[int, int, float]] = []
+        self._window: tuple[tuple[int, float], ...] = ()
         self._traces: list[tuple[int, int, float]] = []
 
-    def note_target(
-        self, Q: QTable, state: int, action: int, reward: float, discount: float, next_value: float, target: float
-    ) -> None:
+    def note_update(self, Q: QTable, state: int, action: int, *numbers: float) -> None:
         self._read_new_value()
         old, self._table_in_use = Q[state, action], Q
-        self._updates.append(Update(state, action, old, reward, discount, next_value, target, new=old))
+        self._updates.append(Update._make((state, action, old, *numbers, old)))
 
     def note_coin(self, coin: int) -> None:
         self._coin = coin
 
     def note_window(self, window: Window) -> None:
-        self._window = [window.entry(index) for index in range(window.length[0])]
+        slots = map(window.slot, range(window.length[0]))
+        self._window = tuple((window.states[slot], window.rewards[slot]) for slot in slots)
 
     def note_traces(self, traces: Traces) -> None:
         self._traces = sorted(map(traces.entry, range(traces.length[0])), key=lambda trace: trace[2])
@@ -93,7 +93,7 @@ class Recorder(Journal):
             early_updates=tuple(self._updates[: self._n_early]),
             updates=tuple(self._updates[self._n_early :]),
             coin=self._coin,
-            window=tuple((state, reward) for state, _, reward in self._window),
+            window=self._window,
             traces=tuple((state, value) for state, action, value in self._traces if (state, action) != transition[:2]),
         )
 

@@ -13,7 +13,7 @@ def describe_route(route: Route) -> str:
     if route.steps is None or route.total is None:
         labels = [world.label(state) for state in route.cycle]
         if len(labels) == 1:
-            return text_for(world).STUCK.format(labels[0])
+            return text_for(world).stuck.format(labels[0])
         return f"loops {'between' if len(labels) == 2 else 'round'} {listed(labels, most=4)}"
     if route.success is not None:
         return f"arrives {percent(route.success)} of the time, averaging {number(route.total)}"

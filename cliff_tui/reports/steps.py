@@ -7,7 +7,6 @@ from cliff_tui.worlds.moves import Transition
 from cliff_tui.worlds.world import World
 
 _CHOICES = {"greedy": "a greedy move", "exploring": "an exploring move", "forced": "forced by you"}
-_TWO_TABLES = ("Q1", "Q2")
 
 
 def describe_move(world: World, transition: Transition) -> str:
@@ -21,20 +20,19 @@ def describe_step(step: Step) -> str:
 def formulas(step: Step) -> tuple[str, str]:
     """The target and the new value of the step's first update."""
     (world, settings), update = step.setup, step.updates[0]
-    own, other = _TWO_TABLES[step.coin or 0], _TWO_TABLES[1 - (step.coin or 0)]
+    own, other = ("Q2", "Q1") if step.coin == 1 else ("Q1", "Q2")
     next_value = settings.algorithm.next_value.format(own=own, other=other)
     reward, discount = ("Σγ·r", f"γ^{len(step.window)}") if len(step.window) > 1 else ("r", "γ")
     target = _shown(update.target)
     numbers = f"{_shown(update.reward)} + {number(update.discount, 4)} × {_shown(update.next_value)} = {target}"
-    text = text_for(world)
-    room = text.matrix_label(update.state)
-    if room and settings.alpha == 1 and step.coin is None and len(step.window) < 2:
-        door = text.matrix_label(update.action) or ""
+    entry = text_for(world).matrix_entry(update.state, update.action)
+    if entry and update.alpha == 1 and step.coin is None and len(step.window) < 2:
+        room, door = entry
         rule = f"R({room},{door}) + γ·{next_value.replace('s′', door)}"
         return f"Q(s,a) = R(s,a) + γ·{next_value}", f"Q({room},{door}) = {rule} = {numbers}"
     q = "Q" if step.coin is None else own
     error = f"{target} {'+' if update.old < 0 else '-'} {_shown(abs(update.old))}"
-    new = f"{_shown(update.old)} + {number(settings.alpha, 4)} × ({error}) = {_shown(update.new)}"
+    new = f"{_shown(update.old)} + {number(update.alpha, 4)} × ({error}) = {_shown(update.new)}"
     return f"target = {reward} + {discount}·{next_value} = {numbers}", f"new {q} = {q}+α(target-{q}) = {new}"
 
 
@@ -63,7 +61,7 @@ def remarks_on(step: Step) -> list[str]:
     if step.traces:
         remarks.append(f"Traces share it: {listed([number(each, 2) for _, each in reversed(step.traces)], most=3)}.")
     if step.coin is not None:
-        remarks.append(f"The coin chose {_TWO_TABLES[step.coin]}; the grid shows the mean.")
+        remarks.append(f"The coin chose Q{step.coin + 1}; the grid shows the mean.")
     if step.early_updates:
         remarks.append(f"Your move closed the window on {counted(len(step.early_updates), 'move')}.")
     if step.next_action is not None:

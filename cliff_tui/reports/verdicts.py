@@ -10,7 +10,7 @@ from cliff_tui.analysis.verdict import (
     TradeOff,
     Verdict,
     best_possible,
-    explore,
+    evaluate_epsilon_greedy,
     staying_states,
 )
 from cliff_tui.arrays import Ints
@@ -83,7 +83,7 @@ def solution_report(setup: Setup, solution: Solution, route: Route, saved_as: st
     ]
     if staying and staying != best.staying:
         rows.append(("note", _describe_staying(world, staying)))
-    exploring = explore(world, solution.is_best, settings.epsilon, settings.max_steps)
+    exploring = evaluate_epsilon_greedy(world, solution.is_best, settings.epsilon, settings.max_steps)
     rows += [("exploring", _describe_exploring(world, exploring)), *_saved_rows(saved_as)]
     text = text_for(world)
     maps = [text.values(solution.q), "", *text.policy(solution.policy, route.path)]
@@ -100,4 +100,4 @@ def _describe_exploring(world: World, exploring: Exploring) -> str:
 
 
 def _describe_staying(world: World, states: Sequence[int]) -> str:
-    return f"from {listed([world.label(state) for state in states], most=4)} the best policy {text_for(world).STAYS}"
+    return f"from {listed([world.label(state) for state in states], most=4)} the best policy {text_for(world).stays}"

@@ -9,14 +9,14 @@ from cliff_tui.arrays import Floats, Ints
 from cliff_tui.reports.text import Block, Columns
 from cliff_tui.words import number
 from cliff_tui.worlds.grid import START, Grid
-from cliff_tui.worlds.moves import Transition
+from cliff_tui.worlds.moves import DIRECTIONS, Transition
 from cliff_tui.worlds.rooms import Rooms
 from cliff_tui.worlds.world import World
 
 
 class WorldText(Protocol):
-    STUCK: str  # of a route that stays in one state
-    STAYS: str  # of a policy that rightly keeps away from the goal
+    stuck: str  # of a route that stays in one state
+    stays: str  # of a policy that rightly keeps away from the goal
 
     def map(self, agent: int | None = None) -> list[Block]: ...
 
@@ -26,15 +26,15 @@ class WorldText(Protocol):
 
     def move(self, transition: Transition) -> str: ...
 
-    def matrix_label(self, state: int) -> str | None:
-        """The state's name in a matrix of rewards, for a world that is taught with one."""
+    def matrix_entry(self, state: int, action: int) -> tuple[str, str] | None:
+        """The pair's row and column, in a world that is taught as a matrix of rewards."""
 
 
 class GridText:
-    STUCK, STAYS = "loops at {}, pushing at a wall", "never makes for the goal"
-
     def __init__(self, world: World, grid: Grid) -> None:
         self._world, self._grid = world, grid
+        self.stuck = "never leaves {}" if DIRECTIONS["stay"] in grid.moves else "loops at {}, pushing at a wall"
+        self.stays = "never makes for the goal"
 
     def map(self, agent: int | None = None) -> list[Block]:
         cells = [f"[{symbol}]" if state == agent else f" {symbol} " for state, symbol in enumerate(self._grid.symbols)]
@@ -67,7 +67,7 @@ class GridText:
             return f"{text} and stayed put"
         return f"{text} to the goal" if transition.arrived else f"{text} to {landing}"
 
-    def matrix_label(self, state: int) -> None:
+    def matrix_entry(self, state: int, action: int) -> None:
         return None
 
     def _laid_out(self, cells: list[str], more_legend: list[str]) -> list[Block]:
@@ -84,7 +84,7 @@ class GridText:
 
 
 class RoomsText:
-    STUCK, STAYS = "never leaves {}", "never leaves"
+    stuck, stays = "never leaves {}", "never leaves"
 
     def __init__(self, world: World, rooms: Rooms) -> None:
         self._world, self._rooms = world, rooms
@@ -108,8 +108,8 @@ class RoomsText:
         text = f"{self._rooms.label(transition.state)} to {self._rooms.label(transition.landing)}"
         return f"{text}, the goal" if transition.arrived else text
 
-    def matrix_label(self, state: int) -> str:
-        return self._rooms.labels[state]
+    def matrix_entry(self, state: int, action: int) -> tuple[str, str]:
+        return self._rooms.labels[state], self._rooms.labels[action]
 
     def _matrix(self, name: str, matrix: Floats) -> Columns:
         labels = self._rooms.labels

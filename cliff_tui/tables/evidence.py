@@ -21,7 +21,7 @@ class Evidence(NamedTuple):
 
     blanks: Floats  # cells where the agent never stands are as they initial, and the others are not
     falls: Floats  # the moves that can fall are the low ones in their cell
-    endings: Floats  # a move sure to end the episode lies between the first value and its reward
+    endings: Floats  # a move sure to end the episode lies between the initial value and its reward
     slopes: Floats  # within a cell, moves rank as the cells that they lead to do
     fit: Floats  # entries obey the Bellman equation, at the γ that suits them best
     exact: Floats  # the greedy moves are optimal ones

@@ -9,5 +9,6 @@ def sample_outcome(thresholds: Any, first: int, n_outcomes: int, random_bits: in
     """One of the `n_outcomes` that begin at `first`. `thresholds` holds their cumulative probabilities, times 2⁴⁸."""
     outcome = first
     for offset in range(n_outcomes - 1):
-        outcome += random_bits >= thresholds[first + offset]
+        if random_bits >= thresholds[first + offset]:
+            outcome += 1
     return outcome

@@ -25,7 +25,7 @@ def corridor(algo, table=None, **flags):
 
 def test_q_learning():
     run = corridor("q-learning")
-    assert run.step().updates[0] == (0, RIGHT, -5, -1, 0.5, -4, -3, -4)
+    assert run.step().updates[0] == (0, RIGHT, -5, 0.5, -1, 0.5, -4, -3, -4)
     assert run.q[0, RIGHT] == -4
 
 

@@ -6,7 +6,7 @@ import pytest
 from cliff_tui.analysis import chain
 from cliff_tui.analysis.route import greedy_route
 from cliff_tui.analysis.solve import best_returns, solve
-from cliff_tui.analysis.verdict import explore, judge
+from cliff_tui.analysis.verdict import evaluate_epsilon_greedy, judge
 from cliff_tui.engine.run import Run
 from cliff_tui.reports.routes import RouteReport
 from cliff_tui.reports.verdicts import verdict_rows
@@ -50,7 +50,7 @@ def test_optimal_values_at_the_start(gamma, fall, expected):
 @pytest.mark.parametrize(("fall", "on_edge", "safer"), [("restart", -50.800, -20.708), ("end", -37.855, -19.996)])
 def test_what_exploring_costs(fall, on_edge, safer):
     cliff = world(fall=fall)
-    averages = [explore(cliff, solve(cliff, 1, epsilon).is_best, 0.1, 10_000) for epsilon in (0, 0.1)]
+    averages = [evaluate_epsilon_greedy(cliff, solve(cliff, 1, epsilon).is_best, 0.1, 10_000) for epsilon in (0, 0.1)]
     assert [each.mean_return for each in averages] == pytest.approx([on_edge, safer], abs=5e-4)
     if fall == "restart":
         assert [each.fall_probability for each in averages] == pytest.approx([0.255, 0.034], abs=5e-4)
@@ -156,9 +156,9 @@ def test_a_large_world_agrees_with_value_iteration(gamma, epsilon):
 def test_sparse_and_dense_chains_agree(monkeypatch):
     cliff = world(slip=0.3)
     greedy = solve(cliff, 0.95).is_best
-    dense = explore(cliff, greedy, 0.5, 77)
+    dense = evaluate_epsilon_greedy(cliff, greedy, 0.5, 77)
     monkeypatch.setattr(chain, "_DENSE_STATES", 0)
-    assert explore(cliff, greedy, 0.5, 77) == pytest.approx(dense)
+    assert evaluate_epsilon_greedy(cliff, greedy, 0.5, 77) == pytest.approx(dense)
 
 
 def test_par_is_within_the_step_limit():

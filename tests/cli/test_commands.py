@@ -8,7 +8,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from rich.cells import cell_len
 
 from cliff_tui import __version__
 
@@ -220,7 +219,5 @@ def test_where_every_return_is_the_same_the_fewest_steps_rank_first(cli):
 
 
 def test_wide_characters_keep_columns_in_line(cli, write):
-    lines = cli(
-        f"solve --world {write('house.csv', ',泥地,hall,out|泥地,,0,|hall,0,,9|out,,,'.replace('|', chr(10)))}"
-    ).out
-    assert len({cell_len(line) for line in lines.splitlines()[2:6]}) == 1
+    house = write("house.csv", ",泥地,out\n泥地,,9\nout,,")
+    assert "   Q  泥地  out\n泥地     -    9\n out     -    0" in cli(f"solve --world {house}").out

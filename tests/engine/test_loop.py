@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -125,3 +126,18 @@ def test_a_decayed_epsilon_outlasts_a_change_of_other_settings():
     run.advance(episodes=2)
     assert run.continued(run.setup.changed(Overrides(alpha=1))).epsilon == 0.2
     assert run.continued(run.setup.changed(Overrides(epsilon=0.6))).epsilon == 0.6
+
+
+def test_a_rule_is_told_of_a_forced_move_though_it_has_no_action_waiting(monkeypatch):
+    calls = []
+    monkeypatch.setitem(ALGORITHMS, "dyna-q", replace(ALGORITHMS["dyna-q"], end_episode=lambda *_: calls.append(1)))
+    run = Run(set_up({"algo": "dyna-q"}))
+    run.step(), run.step(forced=0)
+    assert calls == [1]
+
+
+def test_dyna_qs_model_outlasts_a_change_of_settings():
+    run = Run(set_up({"algo": "dyna-q", "planning": 0, "seed": 1}))
+    run.advance(200)
+    step = run.continued(run.setup.changed(Overrides(planning=20))).step()
+    assert len({update[:2] for update in step.updates}) > 5

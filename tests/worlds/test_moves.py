@@ -121,3 +121,9 @@ async def test_an_arrow_key_without_a_move_says_so(write):
         await app.press("up right")
         assert "There is no move up here" in app.words
         assert "(0,0) right to (0,1)" in app.words
+
+
+def test_staying_is_not_called_pushing_at_a_wall(write):
+    corridor = write("w.toml", 'map = "S.G"\nmoves = ["stay", "right"]')
+    report = cliff_tui.check(np.tile([1.0, 0], (3, 1)), corridor, order="stay,right")
+    assert str(report.route) == "never leaves (0,0)"

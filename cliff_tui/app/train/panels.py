@@ -82,5 +82,7 @@ class BottomPanel(Panel[Training]):
     """On a screen too small for all three, it shows the update, the verdict or the chart."""
 
     def draw(self, pen: Pen, training: Training) -> Drawing:
-        draw = (UpdatePanel.draw, VerdictPanel.draw, ChartPanel.draw)[training.bottom_panel]
+        draw = {"update": UpdatePanel.draw, "verdict": VerdictPanel.draw, "chart": ChartPanel.draw}[
+            training.bottom_panel
+        ]
         return draw(pen, training)._replace(subtitle="i: update, verdict, chart")

@@ -27,7 +27,9 @@ from cliff_tui.words import counted
 from cliff_tui.worlds.grid import Grid
 from cliff_tui.worlds.world import World
 
-_ROLLOUT_SPEED, _ROLLOUT_REST, _LONGEST_ROLLOUT = 3, 4, 200  # steps a second; steps' time spent at the end; steps
+_ROLLOUT_STEPS_A_SECOND, _LONGEST_ROLLOUT = 3, 200
+_ROLLOUT_REST = 4  # steps' time that it stays at its end
+_NEXT_BOTTOM_PANEL = {"update": "verdict", "verdict": "chart", "chart": "update"}
 
 
 class Training(Learning):
@@ -36,7 +38,7 @@ class Training(Learning):
         self.judge = Judge()
         self.clicked_state: int | None = None
         self.has_been_edited = False
-        self._bottom_panel: int | None = None  # as the user chose it
+        self._bottom_panel: str | None = None  # as the user chose it
         self._throttle = Throttle()
         self._replaced: Timeline | None = None
         self._begin(Timeline(Run(setup, table)))
@@ -92,9 +94,9 @@ class Training(Learning):
         return "walking the greedy route, not learning" if self.rollout else super().status
 
     @property
-    def bottom_panel(self) -> int:
+    def bottom_panel(self) -> str:
         """Which of the update, the verdict and the chart a small screen shows."""
-        return (0 if self.is_stepping else 1) if self._bottom_panel is None else self._bottom_panel
+        return self._bottom_panel or ("update" if self.is_stepping else "verdict")
 
     @property
     def inspected_state(self) -> int:
@@ -192,7 +194,7 @@ class Training(Learning):
         return "Started again. Going back past the first step undoes that."
 
     def next_bottom_panel(self) -> None:
-        self._bottom_panel = (self.bottom_panel + 1) % 3
+        self._bottom_panel = _NEXT_BOTTOM_PANEL[self.bottom_panel]
 
     def confirm(self) -> None:
         """Take the action that was picked or, if none was, finish the episode."""
@@ -220,7 +222,7 @@ class Training(Learning):
         self.rollout = Rollout(
             world, world.origin, random.Random(settings.seed), min(settings.max_steps, _LONGEST_ROLLOUT)
         )
-        self.is_stepping, self._rollout_pace, self._rollout_rest = False, Pace(_ROLLOUT_SPEED), _ROLLOUT_REST
+        self.is_stepping, self._rollout_pace, self._rollout_rest = False, Pace(_ROLLOUT_STEPS_A_SECOND), _ROLLOUT_REST
 
     def change_settings(self, overrides: Overrides) -> None:
         """Go on with the same table."""

@@ -147,7 +147,7 @@ class Watching:
         self.pace.stop()
 
     def tick(self, elapsed: float) -> bool:
-        before = self.rollout, self.rollout.steps, True
+        before = self.rollout, self.rollout.steps
         for _ in range(self.pace.due(elapsed) if self.pace.running else 0):
             if not self.rollout.ending:
                 self.rollout.follow(self.reading.policy)
@@ -155,4 +155,4 @@ class Watching:
                 self._rest -= 1
                 if not self._rest:
                     self.roam()
-        return before != (self.rollout, self.rollout.steps, self.is_examined)
+        return before != (self.rollout, self.rollout.steps) or not self.is_examined
