@@ -1,14 +1,14 @@
 """`cliff_tui.check` and `cliff_tui.check_all`."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, Unpack
 
 from cliff_tui.api.arguments import TableLike, layout_hints, table_source
 from cliff_tui.api.keywords import CheckKeywords
 from cliff_tui.api.progress import Reporter
-from cliff_tui.api.results import PathLike, Printable, path_text, writable_path
+from cliff_tui.api.results import PathLike, Printable, PrintableList, path_text, writable_path
 from cliff_tui.api.worlds import WorldLike, read_arguments
 from cliff_tui.errors import CliffError, errors_about
 from cliff_tui.files.disk import user_path, write_whole
@@ -64,27 +64,21 @@ class CheckResult(Printable):
         return f"{self._checked.table.name}: {self.route}; {faults}"
 
 
-class CheckResults(Printable, Sequence[CheckResult]):
+class CheckResults(PrintableList[CheckResult]):
     """A `CheckResult` for each table. `unreadable` has the `path` and the `error` of each file that holds none."""
 
     def __init__(self, results: list[CheckResult | Unreadable], is_one_file: bool, ascii: bool) -> None:
         self._rows = [each._checked if isinstance(each, CheckResult) else each for each in results]
-        self._tables = [each for each in results if isinstance(each, CheckResult)]
+        self._items = [each for each in results if isinstance(each, CheckResult)]
         self._is_one_file, self._ascii = is_one_file, ascii
         self.unreadable: list[Unreadable] = [each for each in results if isinstance(each, Unreadable)]
-
-    def __getitem__(self, index: Any) -> Any:
-        return self._tables[index]
-
-    def __len__(self) -> int:
-        return len(self._tables)
 
     def as_json(self) -> list[dict[str, Any]]:
         """What `cliff-tui check --json` prints."""
         return list(map(checks.as_json, self._rows))
 
     def _blocks(self) -> Iterable[Block]:
-        return self._tables[0]._blocks() if self._is_one_file and self._tables else checks.summary(self._rows)
+        return self._items[0]._blocks() if self._is_one_file and self._items else checks.summary(self._rows)
 
     def _summary(self) -> str:
         return f"{counted(len(self), 'table')}, and {counted(len(self.unreadable), 'file')} not read"
@@ -137,7 +131,9 @@ def check_all(
     given, definition = read_arguments(world, settings, CheckKeywords)
     hints, csv_path, ascii = layout_hints(given, axes, row_zero), writable_path(csv, force), given.values.ascii
     opener, reporter = Opener(given, hints, definition), Reporter(progress, ascii)
-    asked = list(map(path_text, paths if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]))
+    asked = list(
+        map(path_text, paths if isinstance(paths, Iterable) and not isinstance(paths, str | Mapping) else [paths])
+    )
     own_files = {os.path.realpath(path) for path in (csv_path, world and user_path(given.values.world)) if path}
     names = [name for path in asked for name in _files(path, own_files, reporter)]
     found: list[CheckResult | Unreadable] = []

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any, Unpack
 
@@ -10,7 +10,7 @@ from cliff_tui.analysis.verdict import best_score
 from cliff_tui.api.arguments import TableLike, starting_points
 from cliff_tui.api.keywords import CompareKeywords
 from cliff_tui.api.progress import Reporter
-from cliff_tui.api.results import PathLike, Printable, writable_path
+from cliff_tui.api.results import PathLike, PrintableList, writable_path
 from cliff_tui.api.worlds import WorldLike
 from cliff_tui.arrays import Floats
 from cliff_tui.engine.experiment import MAX_RUNS, Average, check_size, run_experiment
@@ -63,24 +63,18 @@ class CompareResult:
         return f"<CompareResult: {self.name}, mean return {number(self.mean_return)}>"
 
 
-class CompareResults(Printable, Sequence[CompareResult]):
+class CompareResults(PrintableList[CompareResult]):
     """A `CompareResult` for each combination, in the order given. `notices` concerns the table given as `from_`."""
 
     def __init__(self, averages: list[Average], curves: bool, notices: tuple[str, ...]) -> None:
         all_settings = [average.setup.settings for average in averages]
         self._averages, self._curves, self._ascii = averages, curves, all_settings[0].ascii
-        self._results = list(map(CompareResult, averages, learner_names(all_settings)))
+        self._items = list(map(CompareResult, averages, learner_names(all_settings)))
         self.notices: tuple[str, ...] = notices
-
-    def __getitem__(self, index: Any) -> Any:
-        return self._results[index]
-
-    def __len__(self) -> int:
-        return len(self._results)
 
     def as_json(self) -> list[dict[str, Any]]:
         """What `cliff-tui compare --json` prints."""
-        return [result.as_json() for result in self._results]
+        return [result.as_json() for result in self._items]
 
     def coloured(self) -> str:
         """The printed report, with a terminal's colours in its chart."""

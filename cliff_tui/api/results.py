@@ -2,10 +2,10 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, overload
 
 from cliff_tui.arrays import Floats, Ints
 from cliff_tui.errors import CliffError
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from cliff_tui.tables.store import Saveable
 
 PathLike: TypeAlias = str | os.PathLike[str]
+Item = TypeVar("Item")
 
 
 class Printable(ABC):
@@ -41,6 +42,20 @@ class Printable(ABC):
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         """IPython shows the whole report for a result by itself, and one line for a result inside a list."""
         printer.text(repr(self) if len(printer.stack) > 1 else str(self))
+
+
+class PrintableList(Printable, Sequence[Item]):
+    _items: list[Item]
+
+    @overload
+    def __getitem__(self, index: int) -> Item: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Item]: ...
+    def __getitem__(self, index: int | slice) -> Item | list[Item]:
+        return self._items[index]
+
+    def __len__(self) -> int:
+        return len(self._items)
 
 
 class TableResult(Printable):

@@ -10,6 +10,8 @@ from cliff_tui.errors import INTERRUPTED, CliffError
 
 def run_app(session: Session, mode: str) -> None:
     """Ctrl-C and a signal to terminate are passed on to the caller, once the terminal has been restored."""
+    if "ipykernel" in sys.modules and not sys.stdin.isatty():
+        raise CliffError("the app needs a terminal. From a notebook, save the table, then run: cliff-tui watch q.npy")
     if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr)):
         raise CliffError("the app needs a terminal. Without one, use cliff-tui train, solve, check or compare")
     with process.tuned_for_the_app(), process.keeping_random_state():

@@ -18,6 +18,7 @@ class Numbers(NamedTuple):
     values: NDArray[np.float64]  # nan for an empty cell
     heading: str = ""  # the text above the numbers
     row_labels: tuple[str, ...] = ()
+    order: str | None = None  # of the actions, where each number is labelled with its move
 
 
 def parse_cell(cell: str) -> float | None:

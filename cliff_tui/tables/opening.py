@@ -13,9 +13,9 @@ from cliff_tui.files.disk import read_bytes
 from cliff_tui.files.npy import as_real_array
 from cliff_tui.settings.settings import Overrides, names_in
 from cliff_tui.settings.setup import Setup, set_up
-from cliff_tui.tables.dictionaries import arrays_from
+from cliff_tui.tables.dictionaries import arrays_from, frame_as_dictionary
 from cliff_tui.tables.layout import Layout, LayoutHints, axes_fitting
-from cliff_tui.tables.recognise import SURE, has_too_many_orders, rank
+from cliff_tui.tables.recognise import SURE, has_too_many_orders, labelled_order, rank
 from cliff_tui.tables.sources import arrays_in, bundled_tables, locate
 from cliff_tui.tables.store import Description, read_description
 from cliff_tui.tables.table import Reading, Table
@@ -95,11 +95,12 @@ class Opener:
         return {label: self._attempt(label, label, read, description, notices) for label, read in labelled.items()}
 
     def _from_memory(self, values: Any) -> Numbers:
+        values = frame_as_dictionary(values) if hasattr(values, "columns") and hasattr(values, "index") else values
         if not isinstance(values, Mapping):
             return Numbers(as_real_array(values))
-        arrays = arrays_from(values, [setup.world for setup in self._setups])
+        arrays = arrays_from(values, [setup.world for setup in self._setups], self._definition is not None)
         for numbers in arrays:
-            candidates = rank(numbers.values, self._setups, self._hints._replace(order=None), numbers.heading)
+            candidates = rank(numbers, self._setups, self._hints._replace(order=None))
             if sum(candidate.probability for candidate in candidates) > 0.5:
                 return numbers
         return arrays[0]
@@ -123,7 +124,7 @@ class Opener:
     ) -> tuple[tuple[Reading, ...], frozenset[str], tuple[str, ...]]:
         """The readings, the settings that are known, and anything that the user should be told."""
         array, known, notices = numbers.values, set(self._given), []
-        setups, hints = None, self._hints
+        setups, hints = None, self._hints._replace(order=None) if numbers.order else self._hints
         if description:
             layout = description.layout
             hints = LayoutHints(hints.order or layout.order, hints.axes or layout.axes, hints.row_zero or "top")
@@ -137,18 +138,19 @@ class Opener:
             else:
                 notices.append(f"it was saved in another world, {description.definition.name}")
         setups = setups or self._setups
-        if self._hints.order:
+        if self._hints.order and not numbers.order:
             # The world is chosen first, or a wrong order would bring in a wrong world to suit it.
-            for own in rank(array, setups, hints._replace(order=None), numbers.heading)[:1]:
+            for own in rank(numbers, setups, hints._replace(order=None))[:1]:
                 setups = [own.setup] if own.probability >= SURE else setups
                 if own.probability >= SURE and own.layout.order not in (None, hints.order):
                     notices.append(f"its values suit the order {own.layout.order} far better")
-        candidates = rank(array, setups, hints, numbers.heading)
+        candidates = rank(numbers, setups, hints)
         if not candidates:
             raise _misfit(array, setups, hints, is_world_given=self._definition is not None)
         readings = tuple(Reading(*each, *each.layout.read(each.setup.world, array)) for each in candidates)
         _check_numbers(readings[0], array)
-        if not hints.order and has_too_many_orders(readings[0].setup.world):
+        world = readings[0].setup.world
+        if not hints.order and has_too_many_orders(world) and not labelled_order(numbers, world):
             notices.append("its moves are taken to be in the world's own order; if they are not, give --order")
         elif not hints.order and sum(reading.probability for reading in readings) < _FOREIGN:
             notices.append("its values hardly suit this world; if it is from another, give that with --world")

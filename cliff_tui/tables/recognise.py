@@ -11,6 +11,7 @@ import numpy as np
 
 from cliff_tui.analysis.solve import backup
 from cliff_tui.arrays import Floats, Ints
+from cliff_tui.files.cells import Numbers
 from cliff_tui.settings.setup import Setup
 from cliff_tui.tables.evidence import Evidence, weigh
 from cliff_tui.tables.layout import AXES, Layout, LayoutHints, axes_fitting
@@ -47,12 +48,14 @@ class Candidate(NamedTuple):
     probability: float
 
 
-def rank(array: Floats, setups: Sequence[Setup], hints: LayoutHints, heading: str = "") -> list[Candidate]:
+def rank(numbers: Numbers, setups: Sequence[Setup], hints: LayoutHints) -> list[Candidate]:
     """The plausible readings, the likeliest first. The first of `setups` that fits is the one expected."""
+    array, heading = numbers.values, numbers.heading
     options: list[tuple[Setup, Layout, str | None]] = []
     scores: list[float] = []
     for setup, layout, prior in _arrangements(array, setups, hints):
-        for order, score in _scores_by_order(setup, layout, array, hints.order, heading).items():
+        settled = hints.order or labelled_order(numbers, setup.world)
+        for order, score in _scores_by_order(setup, layout, array, settled, heading).items():
             options.append((setup, layout, order))
             scores.append(score + prior)
     if not options:
@@ -66,7 +69,7 @@ def rank(array: Floats, setups: Sequence[Setup], hints: LayoutHints, heading: st
     for index in np.argsort(-probabilities, kind="stable")[:5].tolist():
         setup, layout, order = options[index]
         layout, probability = Layout(layout.axes, order, layout.row_zero), float(probabilities[index])
-        if is_open and _is_unproven(setup.world, layout):
+        if is_open and not labelled_order(numbers, setup.world) and _is_unproven(setup.world, layout):
             probability *= _UNPROVEN
         ranked.append(Candidate(setup, layout, probability))
     best = ranked[0].probability
@@ -75,6 +78,12 @@ def rank(array: Floats, setups: Sequence[Setup], hints: LayoutHints, heading: st
 
 def has_too_many_orders(world: World) -> bool:
     return world.has_directions and math.factorial(world.n_actions) > _MOST_ORDERS
+
+
+def labelled_order(numbers: Numbers, world: World) -> str | None:
+    """A dictionary's keys settle the order. Column headings do so only where the values cannot test them."""
+    heading = _order_named_in(numbers.heading) if has_too_many_orders(world) else ""
+    return numbers.order or (heading if sorted(heading.split(",")) == sorted(str(world.order).split(",")) else None)
 
 
 def _is_unproven(world: World, layout: Layout) -> bool:
@@ -126,7 +135,7 @@ def _scores_by_order(
     ]
     usual = {world.definition.usual_order: _USUAL_ORDER, _order_named_in(heading): _NAMED_ORDER}
     frequencies = {world.order: _ORDER_FREQUENCIES["UDLR"]} | _ORDER_FREQUENCIES | usual
-    priors = 0 if given else np.log([frequencies.get(order, _RARE_ORDER) for order in orders])
+    priors = math.log(_USUAL_ORDER) if given else np.log([frequencies.get(order, _RARE_ORDER) for order in orders])
     return dict(zip(orders, (np.max(by_sign, axis=0) + priors).tolist(), strict=True))
 
 

@@ -48,9 +48,9 @@ USUAL_MOVES = tuple(_BY_LETTER.values())
 
 def moves_named(names: Sequence[object]) -> tuple[Move, ...]:
     cleaned = [re.sub(r"[\s_]+", "-", str(name).strip().lower()) for name in names]
-    for name in cleaned:
+    for typed, name in zip(names, cleaned, strict=True):
         if name not in DIRECTIONS:
-            raise CliffError(unknown_name("move", name, DIRECTIONS))
+            raise CliffError(unknown_name("move", str(typed), DIRECTIONS))
         if cleaned.count(name) > 1:
             raise CliffError(f"the move '{name}' is listed twice")
     return tuple(DIRECTIONS[name] for name in cleaned)

@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import cliff_tui
@@ -154,6 +155,36 @@ def test_a_dictionary_may_name_its_moves():
     assert cliff_tui.check({state: dict(zip(names, q[state], strict=True)) for state in range(48)}).order == "RDLU"
 
 
+def test_the_names_of_moves_beat_both_the_values_and_an_order():
+    q = students_table(order="UDLR")
+    mislabelled = {state: dict(zip(["down", "up", "left", "right"], q[state], strict=True)) for state in range(37)}
+    report = cliff_tui.check(mislabelled, "cliff", slip=0, order="UDLR", row_zero="top")
+    assert (report.order, report.route.path) == ("DULR", [[3, 0], [3, 0]])
+
+
+@pytest.mark.parametrize("names", [["up", "down", "left", "right"], range(4)])
+def test_a_move_that_a_dictionary_leaves_out_is_never_chosen(names):
+    q, world = students_table(order="UDLR"), set_up({}).world
+    moving = [(state, action) for state in range(37) for action in range(4) if world.landing[state, action] != state]
+    report = cliff_tui.check({(state, names[action]): q[state, action] for state, action in moving})
+    assert (report.sure, report.route.steps, report.faults) == (True, 13, [])
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda frame: frame[::-1],
+        lambda frame: frame.sample(frac=1, random_state=0),
+        lambda frame: frame[:37].T,
+        lambda frame: frame.set_axis(["Up", "Right", "Down", "Left"], axis=1),
+        lambda frame: frame.add_prefix("action ").set_axis([f"s{state}" for state in range(48)]),
+    ],
+)
+def test_a_dataframe_is_read_by_its_labels(change):
+    report = cliff_tui.check(change(pd.DataFrame(students_table())))
+    assert (report.order, report.sure, report.route.steps, report.faults) == ("URDL", True, 13, [])
+
+
 def test_check_leaves_a_defaultdict_as_it_was():
     table = FORMS["by state"](students_table(), 12)
     cliff_tui.check(table)
@@ -215,7 +246,12 @@ def test_bad_input_raises_the_commands_message(cli, command, call):
         (lambda: cliff_tui.check(np.zeros((500, 6))), "another world"),
         (lambda: cliff_tui.check({}), "empty"),
         (lambda: cliff_tui.check({"q": np.zeros((48, 4))}), "has the key 'q'"),
-        (lambda: cliff_tui.check({0: [1, 2, 3, 4], 1: 5}), "not all alike"),
+        (lambda: cliff_tui.check({0: [1, 2, 3, 4], 1: 5}), "several kinds"),
+        (lambda: cliff_tui.check({0: [1, 2, 3, 4], 1: [1, 2]}), "differ in length"),
+        (lambda: cliff_tui.check({state: [-1, -2, -3, -4] for state in range(18)}), "give --world"),
+        (lambda: cliff_tui.check(dict(enumerate(np.linspace(-9, 0, 48)))), "State values alone"),
+        (lambda: cliff_tui.check({divmod(s, 12): -0.5 * s for s in range(37)}, "cliff"), "State values alone"),
+        (lambda: cliff_tui.check_all({"ada": "loops"}), "expected a name or a path"),
         (lambda: cliff_tui.check({499: [0] * 6}), "span (500, 6)"),
         (lambda: cliff_tui.watch(np.zeros((48, 4)), follow=True), "needs the file"),
     ],

@@ -82,6 +82,14 @@ def test_a_bare_table_of_eight_moves_is_never_read_as_sure(king):
     assert "give --order" in report.notices[0]
 
 
+def test_names_give_the_order_of_eight_moves(king, write):
+    backwards = cliff_tui.solve(king, flat=True).q[:, ::-1]
+    sheet = write("q.csv", "\n".join(",".join(map(str, row)) for row in [KING[::-1], *backwards]))
+    for table in (sheet, {state: dict(zip(KING[::-1], row, strict=True)) for state, row in enumerate(backwards)}):
+        report = cliff_tui.check(table, king)
+        assert (report.route.steps, report.sure, report.faults, report.notices) == (3, True, [], ())
+
+
 @pytest.mark.parametrize("moves", list(itertools.permutations(["left", "right"])))
 def test_the_order_of_two_moves_is_found_from_the_values(write, moves):
     corridor = write("w.toml", 'map = "C.S....G"\nmoves = ["left", "right"]')
@@ -110,6 +118,7 @@ async def test_the_app_draws_and_steers_it(king, size):
     async with started(world=king, table=table, size=size) as app:
         assert "◥" in app.cell(2, 1).words
         assert "up-right" in app.panel("Q-values at").words
+        assert ("5 of 8" in app.panel("Q-values at").words) == (size != (80, 24))
         await app.press("right")
         assert "(3,0) right to (3,1)" in app.words
         await app.press("v")

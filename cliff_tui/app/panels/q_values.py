@@ -57,7 +57,8 @@ def _q_values(pen: Pen, scene: Scene, state: int) -> list[Line]:
         return pen.paragraph("A bare policy has no values.", "dim")
     learnt, exact = scene.q[state], None if scene.exact is None else scene.exact[state]
     actions = np.flatnonzero(world.allowed[state]).tolist()
-    if len(actions) >= pen.height:
+    n_allowed = len(actions)
+    if n_allowed >= pen.height:
         ranked = sorted(actions, key=lambda action: (action != scene.picked_action, -learnt[action]))
         actions = sorted(ranked[: max(pen.height - 1, 1)])
     longest = max(len(world.moves[action].name) for action in actions)
@@ -70,7 +71,8 @@ def _q_values(pen: Pen, scene: Scene, state: int) -> list[Line]:
         is_best = values[action] == values.max() and not (values[world.allowed[state]] == values.max()).all()
         return fitted(values[action], width - 1, 3 if width > 8 else 2).rjust(width) + ("*" if is_best else " ")
 
-    lines = [[pen("learnt".rjust(margin + width) + "exact".rjust(width + 1), "dim")]]
+    count = f"{len(actions)} of {n_allowed}" if len(actions) < n_allowed else ""
+    lines = [[pen(count + "learnt".rjust(margin + width - len(count)) + "exact".rjust(width + 1), "dim")]]
     for action in actions:
         move = world.moves[action]
         name = f"{move.arrow} {move.name}" if move.arrow and margin >= longest + 2 else move.name
