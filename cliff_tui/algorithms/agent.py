@@ -50,7 +50,7 @@ class Agent:
             return pick(bits, Q.n_actions)
         if explores:
             return Q.nth_allowed_action(state, pick(bits, Q.n_allowed[state]))
-        if Q.n_best[state] > 1 and self.random_ties:
+        if self.random_ties and Q.n_best[state] > 1:
             return Q.nth_best_action(state, pick(bits, Q.n_best[state]))
         return Q.best_action[state]
 

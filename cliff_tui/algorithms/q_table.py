@@ -18,6 +18,7 @@ class QTable:
 
     n_actions: int
     values: Buffer  # by state * n_actions + action
+    allowed_actions: Buffer  # laid out the same way, with those of each state listed first
     # By state.
     n_allowed: Buffer
     best_value: Buffer
@@ -26,9 +27,10 @@ class QTable:
 
     @classmethod
     def from_array(cls, q: Floats) -> Self:
-        best = q.max(axis=1)
-        by_state = (q >= LOWEST).sum(axis=1), best, q.argmax(axis=1), (q == best[:, None]).sum(axis=1)
-        return cls(q.shape[1], q.flatten().data, *(array.data for array in by_state))
+        best, is_allowed = q.max(axis=1), q >= LOWEST
+        allowed_actions = np.argsort(~is_allowed, axis=1, kind="stable").flatten()
+        by_state = is_allowed.sum(axis=1), best, q.argmax(axis=1), (q == best[:, None]).sum(axis=1)
+        return cls(q.shape[1], q.flatten().data, allowed_actions.data, *(array.data for array in by_state))
 
     def as_array(self) -> Floats:
         """A (states, actions) view. It is read-only, since a write to it would leave the maximum out of date."""
@@ -52,10 +54,12 @@ class QTable:
         best = values[row]
         for other in range(1, n_actions):
             best = values[row + other] if values[row + other] > best else best
+        # Counting, rather than stopping at the first that matches, leaves the processor no branch to guess wrong.
         n_best = best_action = 0
-        for other in range(n_actions - 1, -1, -1):
-            if values[row + other] == best:
-                n_best, best_action = n_best + 1, other
+        for other in range(n_actions - 1):
+            n_best += 1 if values[row + other] == best else 0
+            best_action += 1 if n_best == 0 else 0
+        n_best += 1 if values[row + n_actions - 1] == best else 0
         self.best_value[state], self.best_action[state], self.n_best[state] = best, best_action, n_best
 
     def max(self, state: int) -> float:
@@ -73,17 +77,12 @@ class QTable:
         return total
 
     def nth_allowed_action(self, state: int, n: int) -> int:
-        return self.nth_action_of_at_least(LOWEST, state, n)
+        return self.allowed_actions[state * self.n_actions + n]
 
     def nth_best_action(self, state: int, n: int) -> int:
-        return self.nth_action_of_at_least(self.best_value[state], state, n)
-
-    def nth_action_of_at_least(self, value: float, state: int, n: int) -> int:
-        # It looks at every action, rather than stopping at the one wanted, so the processor has no branch to guess.
-        found = 0
+        """It counts the actions that come before that one."""
+        best, n_best, n_before = self.best_value[state], 0, 0
         for action in range(self.n_actions - 1):
-            if self.values[state * self.n_actions + action] >= value:
-                n -= 1
-            if n >= 0:
-                found = action + 1
-        return found
+            n_best += 1 if self.values[state * self.n_actions + action] == best else 0
+            n_before += 1 if n_best <= n else 0
+        return n_before
