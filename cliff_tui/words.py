@@ -1,6 +1,5 @@
 """Numbers and names as people read them, shared by the app and the command line."""
 
-import difflib
 import math
 import re
 from collections.abc import Iterable, Sequence
@@ -82,6 +81,8 @@ def listed(items: Sequence[str], joiner: str = "and", most: int = 100) -> str:
 
 def unknown_name(kind: str, name: str, known: Iterable[str]) -> str:
     """Says that a name is not one of the known ones, and offers the nearest or else all of them."""
+    import difflib
+
     names = list(known)
     near = difflib.get_close_matches(name, names, n=1)
     return f"unknown {kind} '{name[:40]}'; " + (f"did you mean '{near[0]}'?" if near else f"use {listed(names, 'or')}")

@@ -1,8 +1,7 @@
 """The algorithms by name."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from cliff_tui.algorithms import dyna, n_step, td, traces
 from cliff_tui.algorithms.agent import Agent
@@ -14,8 +13,7 @@ EndEpisode: TypeAlias = Callable[[Agent, int, int], None]
 def do_nothing(agent: Agent, next_state: int, next_action: int) -> None: ...
 
 
-@dataclass(frozen=True)
-class Algorithm:
+class Algorithm(NamedTuple):
     title: str
     learn: Learn
     next_value: str  # the term of the target that the app shows after "r + γ·"

@@ -2,8 +2,7 @@
 
 import heapq
 import math
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -15,8 +14,7 @@ from cliff_tui.worlds.world import UNREACHABLE, World
 Outcome = Literal["goal", "fall", "loop"]
 
 
-@dataclass(frozen=True)
-class Route:
+class Route(NamedTuple):
     world: World
     outcome: Outcome
     path: tuple[int, ...]  # a loop's path ends with the first state that it repeats

@@ -1,6 +1,5 @@
 """How good a learner's table is, computed exactly."""
 
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -39,8 +38,7 @@ class TradeOff(NamedTuple):
     best_mean_return: float  # the most that any policy averages while exploring this much
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(NamedTuple):
     setup: Setup
     exact: Solution | None  # the learner's own target, unless it has no finite answer
     route: Route

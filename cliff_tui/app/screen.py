@@ -43,12 +43,11 @@ class ModeScreen(Screen[None], inherit_bindings=False):
         super().__init_subclass__()
 
     def __init__(self, session: Session) -> None:
-        super().__init__()
+        super().__init__(classes=" ".join(name for name, fits in _size_classes(*self.app.size).items() if fits))
         self.session = session
         self._ticked_at = self._panels_drawn_at = 0.0
         self._is_ticking = self._is_redraw_due = self._are_panels_stale = False
         self._panels: list[Panel[Any]] = []
-        self._fit(*self.app.size)
 
     @property
     def state(self) -> ModeState:
@@ -101,11 +100,11 @@ class ModeScreen(Screen[None], inherit_bindings=False):
         self._frames = self.set_interval(FRAME, self._frame, pause=True)
 
     def on_resize(self, event: events.Resize) -> None:
-        self._fit(*event.size)
+        self.update_classes(_size_classes(*event.size))
 
     def on_screen_resume(self) -> None:
         self.state.update()
-        self._fit(*self.app.size)
+        self.update_classes(_size_classes(*self.app.size))
         self.redraw()
 
     def on_canvas_resized(self) -> None:
@@ -146,12 +145,6 @@ class ModeScreen(Screen[None], inherit_bindings=False):
             canvas = self.query_one("#too-small", Canvas)
             text = "This terminal is {}×{}. cliff-tui needs {}×{}: enlarge it, or press q."
             canvas.show(Drawing(canvas.pen.notice(text.format(*self.app.size, *SMALLEST))))
-
-    def _fit(self, width: int, height: int) -> None:
-        self.set_class(width < SMALLEST[0] or height < SMALLEST[1], "small")
-        self.set_class(height >= 32, "tall")
-        self.set_class(width >= 110 and height >= 32, "wide")
-        self.set_class(width >= 170 and height >= 45, "huge")
 
     def _frame(self) -> None:
         if not self.is_active or self.has_class("small"):
@@ -198,3 +191,13 @@ class ModeScreen(Screen[None], inherit_bindings=False):
         elif not is_wanted:
             self._frames.pause()
         self._is_ticking = is_wanted
+
+
+def _size_classes(width: int, height: int) -> dict[str, bool]:
+    """The stylesheets choose a layout by these."""
+    return {
+        "small": width < SMALLEST[0] or height < SMALLEST[1],
+        "tall": height >= 32,
+        "wide": width >= 110 and height >= 32,
+        "huge": width >= 170 and height >= 45,
+    }

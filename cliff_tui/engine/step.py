@@ -1,6 +1,5 @@
 """One step, with the numbers that the rule itself used while taking it."""
 
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from cliff_tui.algorithms.agent import NO_ACTION
@@ -24,8 +23,7 @@ class Update(NamedTuple):
     new: float
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(NamedTuple):
     setup: Setup  # as it was then
     transition: Transition
     choice: Literal["greedy", "exploring", "forced"]

@@ -1,8 +1,7 @@
 """The types of value that a setting can take. Each checks text from a flag or a dialog, or a Python value."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from cliff_tui.errors import CliffError
 from cliff_tui.words import listed
@@ -17,12 +16,11 @@ def _as_text(value: object) -> str:
     return ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
 
 
-@dataclass(frozen=True)
-class Real:
+class Real(NamedTuple):
     low: float
     high: float
     above_low: bool = False
-    metavar = "X"
+    metavar: str = "X"
 
     def parse(self, value: object) -> float:
         bounds = f"above {self.low:g} and at most" if self.above_low else f"from {self.low:g} to"
@@ -37,11 +35,10 @@ class Real:
         return parsed
 
 
-@dataclass(frozen=True)
-class Whole:
+class Whole(NamedTuple):
     low: int
     high: int
-    metavar = "N"
+    metavar: str = "N"
 
     def parse(self, value: object) -> int:
         refusal = _refusal(f"a whole number from {self.low:,} to the limit of {self.high:,}", value)
@@ -55,8 +52,7 @@ class Whole:
         return int(parsed)
 
 
-@dataclass(frozen=True)
-class Choice:
+class Choice(NamedTuple):
     names: Collection[str]
 
     @property
@@ -70,7 +66,6 @@ class Choice:
         return name
 
 
-@dataclass(frozen=True)
 class Order:
     metavar = "URDL"
 
@@ -78,8 +73,7 @@ class Order:
         return format_order(parse_order(_as_text(value)))
 
 
-@dataclass(frozen=True)
-class Text:
+class Text(NamedTuple):
     """Its meaning depends on the world or the disk, so it is checked where it is used."""
 
     metavar: str
@@ -88,7 +82,6 @@ class Text:
         return _as_text(value)
 
 
-@dataclass(frozen=True)
 class Switch:
     metavar = ""
 

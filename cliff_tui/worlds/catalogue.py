@@ -8,8 +8,6 @@ from pathlib import Path
 from cliff_tui.errors import CliffError, errors_about
 from cliff_tui.files.cells import Numbers
 from cliff_tui.files.disk import as_text, read_bytes, user_path
-from cliff_tui.files.npy import NPY_MAGIC, read_npy
-from cliff_tui.files.numbers import read_numbers
 from cliff_tui.words import printable, unknown_name
 from cliff_tui.worlds.grid import Grid, standard_tiles
 from cliff_tui.worlds.maps import is_row_of_tiles, is_square, read_map, read_rooms
@@ -54,6 +52,9 @@ def load_definition(name: str) -> Definition:
 
 
 def _read_definition(path: Path) -> Definition:
+    from cliff_tui.files.npy import NPY_MAGIC, read_npy
+    from cliff_tui.files.numbers import read_numbers
+
     data, name = read_bytes(path), printable(path.stem)
     if data.startswith(NPY_MAGIC):
         numbers = Numbers(read_npy(data))

@@ -8,7 +8,6 @@ from typing import Any, TypeVar, get_args
 import numpy as np
 
 from cliff_tui.errors import CliffError, errors_about
-from cliff_tui.files.numbers import read_numbers
 from cliff_tui.words import listed, unknown_name
 from cliff_tui.worlds.grid import GOAL, GROUND, STANDARD_SYMBOLS, TRAP, Grid, Tile, TileKind, standard_tiles
 from cliff_tui.worlds.maps import SPACERS, is_square, read_map, read_rooms
@@ -100,6 +99,8 @@ def _tile(symbol: str, entry: dict[str, Any], tiles: Mapping[str, Tile]) -> Tile
 
 
 def _rooms(name: str, document: dict[str, Any]) -> Rooms:
+    from cliff_tui.files.numbers import read_numbers
+
     with errors_about("rooms"):
         numbers = read_numbers(str(document["rooms"]), is_square)
     names = tuple(map(str, _get(document, "names", [])))
