@@ -3,6 +3,7 @@
 env = gymnasium.make("cliff_tui.gym:CliffTUI-v0", world="homework.toml", slip=0.1, order="URDL")
 """
 
+import operator
 from typing import Any, Unpack
 
 import gymnasium
@@ -15,6 +16,7 @@ from cliff_tui.errors import CliffError
 from cliff_tui.reports.text import render
 from cliff_tui.reports.worlds import text_for
 from cliff_tui.settings.settings import Overrides
+from cliff_tui.worlds.sampling import RANDOM_BITS, sample_outcome
 
 
 class CliffEnv(gymnasium.Env[Any, Any]):
@@ -45,6 +47,8 @@ class CliffEnv(gymnasium.Env[Any, Any]):
         if order is not None and not self._world.has_directions:
             raise CliffError(f"order needs moves that are directions, and those of {self._world.name} are not")
         self._actions: list[int] = self._world.actions_in(Overrides(order=order).values.order).tolist()
+        self._thresholds = self._world.thresholds[:, self._actions].tolist()
+        self._masks = self._world.allowed[:, self._actions].astype(np.int8)
         self._blocked_reward = min(0.0, float(self._world.reward.min()))
         self.observation_space, self.action_space = Discrete(self._world.n_states), Discrete(self._world.n_actions)
         self.initial_state_distrib = self._world.start_probabilities.copy()
@@ -60,14 +64,14 @@ class CliffEnv(gymnasium.Env[Any, Any]):
         return self.s, self._info()
 
     def step(self, action: int) -> tuple[int, float, bool, bool, dict[str, Any]]:
-        if not self.action_space.contains(action):
-            raise CliffError(f"an action must be a whole number from 0 to {len(self._actions) - 1}; got {action!r}")
-        world, chosen = self._world, self._actions[action]
-        if world.terminal[self.s] or not world.allowed[self.s, chosen]:
-            [(_, self.s, reward, terminated)] = self._outcomes(self.s, chosen)
-        else:
-            transition = world.sample(self.s, chosen, self.np_random.random())
-            self.s, reward, terminated = transition.next_state, transition.reward, transition.terminated
+        try:
+            outcomes = self.P[self.s][operator.index(action)]
+        except (TypeError, KeyError):
+            raise CliffError(f"an action must be from 0 to {len(self._actions) - 1}; got {action!r}") from None
+        bits = int(self.np_random.random() * 2**RANDOM_BITS)
+        _, self.s, reward, terminated = outcomes[
+            sample_outcome(self._thresholds[self.s][action], 0, len(outcomes), bits)
+        ]
         self._steps += 1
         return self.s, reward, terminated, self._steps >= self.world.max_steps, self._info()
 
@@ -76,7 +80,7 @@ class CliffEnv(gymnasium.Env[Any, Any]):
         return render(text_for(self._world).map(self.s), ascii=True) + "\n" if self.render_mode else None
 
     def _info(self) -> dict[str, Any]:
-        return {"action_mask": self._world.allowed[self.s, self._actions].astype(np.int8)}
+        return {"action_mask": self._masks[self.s].copy()}
 
     def _outcomes(self, state: int, action: int) -> list[tuple[float, int, float, bool]]:
         world = self._world

@@ -1,6 +1,5 @@
 """Results to standard output, and errors to standard error."""
 
-import json
 import os
 import sys
 from typing import Any
@@ -10,6 +9,8 @@ from cliff_tui.reports.text import needs_ascii, render
 
 
 def show(result: Any, as_json: bool = False) -> None:
+    import json
+
     text = json.dumps(result.as_json(), allow_nan=False) if as_json else str(result)
     with errors_about("standard output"):
         try:

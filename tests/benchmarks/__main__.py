@@ -1,4 +1,4 @@
-"""The benchmark: python -m tests.benchmarks [learning] [commands] [app] [soak]"""
+"""The benchmark: python -m tests.benchmarks [learning] [commands] [api] [app] [soak]"""
 
 import compileall
 import sys
@@ -6,10 +6,16 @@ import tempfile
 from pathlib import Path
 
 import cliff_tui
-from tests.benchmarks import app, commands, learning
+from tests.benchmarks import api, app, commands, learning
 from tests.worlds_for_tests import corridor_matrix, scattered_map
 
-PARTS = {"learning": learning.main, "commands": commands.main, "app": app.main, "soak": lambda _: app.soak(10)}
+PARTS = {
+    "learning": learning.main,
+    "commands": commands.main,
+    "api": api.main,
+    "app": app.main,
+    "soak": lambda _: app.soak(10),
+}
 
 # An install has its byte code compiled, and a checkout may not.
 compileall.compile_dir(Path(cliff_tui.__file__).parent, quiet=1)
@@ -19,6 +25,6 @@ with tempfile.TemporaryDirectory() as temporary:
     for rows, columns in ((4, 12), (20, 24), (50, 50)):
         (folder / f"{rows}x{columns}.txt").write_text(scattered_map(rows, columns))
     (folder / "64-rooms.txt").write_text(corridor_matrix(64))
-    for part in sys.argv[1:] or ("learning", "commands", "app"):
+    for part in sys.argv[1:] or ("learning", "commands", "api", "app"):
         print(f"\n== {part}", flush=True)
         PARTS[part](folder)

@@ -62,7 +62,8 @@ def _q_values(pen: Pen, scene: Scene, state: int) -> list[Line]:
         ranked = sorted(actions, key=lambda action: (action != scene.picked_action, -learnt[action]))
         actions = sorted(ranked[: max(pen.height - 1, 1)])
     longest = max(len(world.moves[action].name) for action in actions)
-    width = min((pen.width - min(max(longest + 1, 6), pen.width // 2)) // 2, 12) - 1
+    # Long names get more room only if that leaves enough for the numbers.
+    width = min((pen.width - (longest + 1 if 6 < longest + 1 <= pen.width - 16 else 6)) // 2, 12) - 1
     margin = pen.width - 2 * (width + 1)
 
     def shown(values: Floats | None, action: int) -> str:
@@ -75,7 +76,11 @@ def _q_values(pen: Pen, scene: Scene, state: int) -> list[Line]:
     lines = [[pen(count + "learnt".rjust(margin + width - len(count)) + "exact".rjust(width + 1), "dim")]]
     for action in actions:
         move = world.moves[action]
-        name = f"{move.arrow} {move.name}" if move.arrow and margin >= longest + 2 else move.name
+        name = move.name
+        if move.arrow and margin >= longest + 2:
+            name = f"{move.arrow} {move.name}"
+        elif move.arrow and margin <= longest:
+            name = move.arrow
         role = "route" if scene.policy is not None and scene.policy[state] == action else "text"
         lines.append([pen(aligned(name, margin) + shown(learnt, action), role), pen(shown(exact, action))])
     if scene.visits is not None and len(lines) < pen.height:
