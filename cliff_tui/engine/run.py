@@ -121,10 +121,9 @@ class Run:
         if settings.epsilon == self.settings.epsilon:
             run._agent.set_epsilon(self.epsilon)
         memories = [[getattr(*buffer) for buffer in buffers_in(each._agent.memory)] for each in (run, self)]
-        new_sizes, old_sizes = ([len(buffer) for buffer in memory] for memory in memories)
-        if (settings.algo, new_sizes) == (self.settings.algo, old_sizes) and (
-            world.terminal == self.world.terminal
-        ).all():
+        sizes = [list(map(len, memory)) for memory in memories]
+        still_fits = settings.algo == self.settings.algo and sizes[0] == sizes[1]
+        if still_fits and np.array_equal(world.terminal, self.world.terminal):
             for new, old in zip(*memories, strict=True):
                 new[:] = old
         return run
