@@ -1,4 +1,3 @@
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -130,7 +129,7 @@ def test_a_decayed_epsilon_outlasts_a_change_of_other_settings():
 
 def test_a_rule_is_told_of_a_forced_move_though_it_has_no_action_waiting(monkeypatch):
     calls = []
-    monkeypatch.setitem(ALGORITHMS, "dyna-q", replace(ALGORITHMS["dyna-q"], end_episode=lambda *_: calls.append(1)))
+    monkeypatch.setitem(ALGORITHMS, "dyna-q", ALGORITHMS["dyna-q"]._replace(end_episode=lambda *_: calls.append(1)))
     run = Run(set_up({"algo": "dyna-q"}))
     run.step(), run.step(forced=0)
     assert calls == [1]
