@@ -71,9 +71,8 @@ def judge(setup: Setup, q: Floats, epsilon: float) -> Verdict:
 def _evaluate_policy(world: World, greedy_bytes: bytes, epsilon: float, max_steps: int) -> tuple[Route, Exploring]:
     """Cached by the policy, which changes far less often than the values."""
     greedy = np.frombuffer(greedy_bytes, dtype=bool).reshape(world.allowed.shape)
-    return greedy_route(world, greedy.argmax(axis=1), max_steps), evaluate_epsilon_greedy(
-        world, greedy, epsilon, max_steps
-    )
+    route = greedy_route(world, greedy.argmax(axis=1), max_steps)
+    return route, evaluate_epsilon_greedy(world, greedy, epsilon, max_steps)
 
 
 def _trade_off(route: Route, shortest: Route | None, exploring: Exploring, max_steps: int) -> TradeOff | None:
@@ -133,9 +132,8 @@ def best_possible(setup: Setup) -> BestPossible:
     world, settings = setup
     best = best_returns(world, settings.max_steps)
     if best is None:
-        return BestPossible(
-            world, None, None, staying_states(solve(world, settings.gamma)) if settings.gamma < 1 else ()
-        )
+        staying = staying_states(solve(world, settings.gamma)) if settings.gamma < 1 else ()
+        return BestPossible(world, None, None, staying)
     route = None if world.is_stochastic else best_route(world, settings.max_steps)
     return BestPossible(world, float(best[world.origin]), route)
 

@@ -2,17 +2,16 @@
 
 import os
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from cliff_tui.analysis.solve import check_finite
 from cliff_tui.api.keywords import setting_names
 from cliff_tui.api.results import PathLike, TableResult, path_text
 from cliff_tui.api.worlds import Arguments, WorldLike, read_arguments
-from cliff_tui.arrays import Floats
 from cliff_tui.errors import errors_about
 from cliff_tui.settings.combinations import combinations
 from cliff_tui.settings.settings import Overrides
-from cliff_tui.settings.setup import Setup, set_up
+from cliff_tui.settings.setup import Setup, Start, set_up
 from cliff_tui.settings.value_types import Choice
 
 if TYPE_CHECKING:
@@ -22,12 +21,6 @@ if TYPE_CHECKING:
     from cliff_tui.tables.opening import TableSource
 
 TableLike: TypeAlias = "PathLike | TableResult | Mapping[Any, Any] | ArrayLike"
-
-
-class Start(NamedTuple):
-    setup: Setup
-    table: Floats | None
-    notices: tuple[str, ...]
 
 
 def table_source(table: TableLike) -> "TableSource":
@@ -51,13 +44,13 @@ def layout_hints(given: Overrides, axes: str | None, row_zero: str | None) -> "L
 def starting_point(arguments: Arguments, from_: "TableLike | None" = None) -> Start:
     """The setup that the arguments describe, and the table to go on learning from."""
     if from_ is None:
-        start = Start(set_up(*arguments), None, ())
+        start = Start(set_up(*arguments))
     else:
         from cliff_tui.tables.resuming import resume
 
         source = table_source(from_)
         named = Overrides(from_=source if isinstance(source, str) else source.name)
-        start = Start(*resume(source, arguments.given | named, arguments.definition))
+        start = resume(source, arguments.given | named, arguments.definition)
     world, settings = start.setup
     world.actions_in(settings.order)  # refuses an order of other moves before the work, not after
     with errors_about(settings.world):

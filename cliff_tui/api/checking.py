@@ -109,7 +109,7 @@ def check(
         raise CliffError(f"{source}: this is a folder; check_all checks every table in one")
     result = CheckResult(Opener(given, hints, definition).open(source), given.values.ascii)
     if csv_path:
-        write_whole((csv_path, csv_bytes([checks.as_csv_row(result._checked)])))
+        _write_csv(csv_path, [result._checked])
     return result
 
 
@@ -131,9 +131,8 @@ def check_all(
     given, definition = read_arguments(world, settings, CheckKeywords)
     hints, csv_path, ascii = layout_hints(given, axes, row_zero), writable_path(csv, force), given.values.ascii
     opener, reporter = Opener(given, hints, definition), Reporter(progress, ascii)
-    asked = list(
-        map(path_text, paths if isinstance(paths, Iterable) and not isinstance(paths, str | Mapping) else [paths])
-    )
+    several = paths if isinstance(paths, Iterable) and not isinstance(paths, str | Mapping) else [paths]
+    asked = [path_text(path) for path in several]
     own_files = {os.path.realpath(path) for path in (csv_path, world and user_path(given.values.world)) if path}
     names = [name for path in asked for name in _files(path, own_files, reporter)]
     found: list[CheckResult | Unreadable] = []
@@ -144,8 +143,12 @@ def check_all(
             report(done)
     results = CheckResults(found, len(found) == 1 and names == asked, ascii)
     if csv_path:
-        write_whole((csv_path, csv_bytes(list(map(checks.as_csv_row, results._rows)))))
+        _write_csv(csv_path, results._rows)
     return results
+
+
+def _write_csv(path: Path, rows: Iterable[Checked | Unreadable]) -> None:
+    write_whole((path, csv_bytes([checks.as_csv_row(row) for row in rows])))
 
 
 def _files(name: str, skipped: set[str], reporter: Reporter) -> list[str]:

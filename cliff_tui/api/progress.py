@@ -4,11 +4,13 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cliff_tui import process
-from cliff_tui.engine.jit.kernel import Kernel
 from cliff_tui.reports.text import needs_ascii, render
+
+if TYPE_CHECKING:
+    from cliff_tui.engine.jit.kernel import Kernel
 
 _SECONDS_BEFORE_BAR = 0.4
 
@@ -25,7 +27,7 @@ class Reporter:
         for notice in notices:
             self.say(f"Note: {notice}")
 
-    def load(self, kernel: Kernel) -> None:
+    def load(self, kernel: "Kernel") -> None:
         if not kernel.is_loaded and not kernel.is_cached:
             self.say(f"Compiling the fast loop for {kernel.algo}; this happens once and takes a few seconds.")
         kernel.load()

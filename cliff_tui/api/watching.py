@@ -2,7 +2,7 @@
 
 from typing import Any, Unpack
 
-from cliff_tui.api.arguments import Start, TableLike, layout_hints, starting_point, starting_points, table_source
+from cliff_tui.api.arguments import TableLike, layout_hints, starting_point, starting_points, table_source
 from cliff_tui.api.keywords import TrainKeywords, WatchKeywords
 from cliff_tui.api.progress import Reporter
 from cliff_tui.api.worlds import Arguments, WorldLike, read_arguments
@@ -10,7 +10,9 @@ from cliff_tui.app import launch
 from cliff_tui.app.session import Session
 from cliff_tui.errors import CliffError
 from cliff_tui.reports.text import needs_ascii
+from cliff_tui.settings.combinations import combinations
 from cliff_tui.settings.settings import names_in
+from cliff_tui.settings.setup import Start
 
 
 def watch(
@@ -56,9 +58,9 @@ def open_mode(mode: str, world: str | None = None, from_: str | None = None, **s
 def open_race(world: str | None = None, from_: str | None = None, **settings: Any) -> None:
     from cliff_tui.app.race.racing import FEWEST, MOST, USUAL_ALGOS, Racing
 
+    if "algo" not in settings and len(combinations(settings)) == 1:
+        settings["algo"] = USUAL_ALGOS
     start, setups = starting_points(world, settings, TrainKeywords, from_)
-    if len(setups) == 1 and "algo" not in settings:
-        start, setups = starting_points(world, settings | {"algo": USUAL_ALGOS}, TrainKeywords, from_)
     if not FEWEST <= len(setups) <= MOST:
         raise CliffError(
             f"a race takes {FEWEST} to {MOST} contestants, and these flags make {len(setups)}. "

@@ -20,16 +20,17 @@ def main() -> None:
 def run(arguments: list[str]) -> int:
     import click
 
+    from cliff_tui.api.progress import Reporter
     from cliff_tui.cli.commands import BAD_INPUT, cli
-    from cliff_tui.cli.output import tell
 
+    reporter = Reporter(is_shown=True, ascii=False)
     try:
         return int(cli.main(arguments, "cliff-tui", standalone_mode=False) or 0)
     except CliffError as error:
-        tell(f"Error: {error}")
+        reporter.say(f"Error: {error}")
     except click.ClickException as error:
-        tell(f"Error: {printable(error.format_message())}")
+        reporter.say(f"Error: {printable(error.format_message())}")
     except click.Abort:
-        tell("Interrupted.")
+        reporter.say("Interrupted.")
         return INTERRUPTED
     return BAD_INPUT

@@ -1,11 +1,10 @@
-"""Results to standard output, and errors to standard error."""
+"""Results to standard output."""
 
 import os
 import sys
 from typing import Any
 
 from cliff_tui.errors import errors_about
-from cliff_tui.reports.text import needs_ascii, render
 
 
 def show(result: Any, as_json: bool = False) -> None:
@@ -20,7 +19,3 @@ def show(result: Any, as_json: bool = False) -> None:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             if not isinstance(error, BrokenPipeError):
                 raise
-
-
-def tell(message: str) -> None:
-    print(render([message], needs_ascii(sys.stderr)), file=sys.stderr, flush=True)

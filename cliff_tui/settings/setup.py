@@ -3,6 +3,7 @@
 import os
 from typing import NamedTuple
 
+from cliff_tui.arrays import Floats
 from cliff_tui.errors import errors_about
 from cliff_tui.settings.settings import PRESETS, Overrides, Settings, names_in
 from cliff_tui.worlds.catalogue import load_definition
@@ -22,6 +23,14 @@ class Setup(NamedTuple):
 
     def in_world(self, definition: Definition) -> "Setup":
         return Setup(definition.build(self.settings.rules), self.settings)
+
+
+class Start(NamedTuple):
+    """Where learning begins."""
+
+    setup: Setup
+    table: Floats | None = None  # to go on learning from
+    notices: tuple[str, ...] = ()  # anything that the user should be told about that table
 
 
 def set_up(given: Overrides, definition: Definition | None = None, saved: Overrides | None = None) -> Setup:

@@ -23,16 +23,14 @@ _EXPECTED = "expected keys that are states, (row, column) cells or (state, actio
 
 
 def frame_as_dictionary(frame: Any) -> dict[Any, Any]:
+    rows, columns, array = _keys_along(frame.index), _keys_along(frame.columns), as_real_array(frame)
+    return {row: dict(zip(columns, values, strict=True)) for row, values in zip(rows, array, strict=True)}
+
+
+def _keys_along(axis: Any) -> Any:
     """Rows or columns whose labels are not states or moves are numbered as they stand."""
-    rows, columns = (
-        axis
-        if axis.is_unique and all(_index(part, []) is not None for part in _parts(tuple(axis)))
-        else range(len(axis))
-        for axis in (frame.index, frame.columns)
-    )
-    return {
-        row: dict(zip(columns, values, strict=True)) for row, values in zip(rows, as_real_array(frame), strict=True)
-    }
+    are_keys = axis.is_unique and all(_index(part, []) is not None for part in _parts(tuple(axis)))
+    return axis if are_keys else range(len(axis))
 
 
 def arrays_from(table: Mapping[Any, Any], worlds: Sequence[World], is_world_given: bool) -> list[Numbers]:

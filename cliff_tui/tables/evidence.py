@@ -19,7 +19,7 @@ _HUGE = 1e100
 class Evidence(NamedTuple):
     """Each is an array with one entry an order; more is better."""
 
-    blanks: Floats  # cells where the agent never stands are as they initial, and the others are not
+    blanks: Floats  # cells where the agent never stands still hold the initial value, and the others do not
     falls: Floats  # the moves that can fall are the low ones in their cell
     endings: Floats  # a move sure to end the episode lies between the initial value and its reward
     slopes: Floats  # within a cell, moves rank as the cells that they lead to do

@@ -99,6 +99,8 @@ class Opener:
         if not isinstance(values, Mapping):
             return Numbers(as_real_array(values))
         arrays = arrays_from(values, [setup.world for setup in self._setups], self._definition is not None)
+        if len(arrays) == 1:
+            return arrays[0]
         for numbers in arrays:
             candidates = rank(numbers, self._setups, self._hints._replace(order=None))
             if sum(candidate.probability for candidate in candidates) > 0.5:

@@ -1,7 +1,5 @@
 """A saved table as the place to go on learning from."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from cliff_tui.analysis.verdict import is_untrained
@@ -9,7 +7,7 @@ from cliff_tui.arrays import Floats
 from cliff_tui.engine.loop import LARGEST_VALUE
 from cliff_tui.errors import CliffError
 from cliff_tui.settings.settings import Overrides, names_in
-from cliff_tui.settings.setup import Setup
+from cliff_tui.settings.setup import Setup, Start
 from cliff_tui.tables.layout import LayoutHints
 from cliff_tui.tables.opening import Opener, TableSource
 from cliff_tui.tables.recognise import SURE
@@ -18,13 +16,7 @@ from cliff_tui.words import listed
 from cliff_tui.worlds.world import Definition
 
 
-class Resumed(NamedTuple):
-    setup: Setup
-    table: Floats
-    notices: tuple[str, ...]  # anything that the user should be told
-
-
-def resume(source: TableSource, given: Overrides, definition: Definition | None) -> Resumed:
+def resume(source: TableSource, given: Overrides, definition: Definition | None) -> Start:
     # Here the order is also the one to write, so it decides the reading only where nothing else does.
     table = Opener(given, LayoutHints(), definition).open(source)
     if not table.is_sure and "order" in given:
@@ -32,7 +24,7 @@ def resume(source: TableSource, given: Overrides, definition: Definition | None)
     return _resume(table)
 
 
-def resume_in_app(name: str, current: Setup) -> Resumed:
+def resume_in_app(name: str, current: Setup) -> Start:
     """A table that has no description of its own goes on with the settings in force."""
     source = Overrides(from_=name)
     given = current.settings.only("seed", *names_in("layout", "screen")) | source
@@ -43,7 +35,7 @@ def resume_in_app(name: str, current: Setup) -> Resumed:
     return resumed._replace(setup=current.changed(source | resumed.setup.settings.only("slip")))
 
 
-def _resume(table: Table) -> Resumed:
+def _resume(table: Table) -> Start:
     reading = table.readings[0]
     q = learnable(table.name, reading)
     # Doubt only matters if it is about which entry is which.
@@ -54,7 +46,7 @@ def _resume(table: Table) -> Resumed:
             f"{table.name}: not sure how to read it ({options}). Give --order, or choose in Watch and save it"
         )
     read_as = () if table.is_described else (f"read {table.name} as {reading}",)
-    return Resumed(reading.setup, q, (*table.notices, *read_as))
+    return Start(reading.setup, q, (*table.notices, *read_as))
 
 
 def learnable(name: str, reading: Reading) -> Floats:

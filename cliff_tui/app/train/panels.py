@@ -82,7 +82,5 @@ class BottomPanel(Panel[Training]):
     """On a screen too small for all three, it shows the update, the verdict or the chart."""
 
     def draw(self, pen: Pen, training: Training) -> Drawing:
-        draw = {"update": UpdatePanel.draw, "verdict": VerdictPanel.draw, "chart": ChartPanel.draw}[
-            training.bottom_panel
-        ]
-        return draw(pen, training)._replace(subtitle="i: update, verdict, chart")
+        panels = {"update": UpdatePanel.draw, "verdict": VerdictPanel.draw, "chart": ChartPanel.draw}
+        return panels[training.bottom_panel](pen, training)._replace(subtitle="i: update, verdict, chart")

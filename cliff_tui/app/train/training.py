@@ -237,11 +237,8 @@ class Training(Learning):
         check_finite(setup)
         # A cell that is painted over gets its values back if it becomes ground again.
         self._earlier_values = np.where(self.world.terminal[:, None], self._earlier_values, self.run.q)
-        self.timeline, self._replaced, self.rollout = (
-            Timeline(self.run.continued(setup, self._earlier_values)),
-            None,
-            None,
-        )
+        self.timeline = Timeline(self.run.continued(setup, self._earlier_values))
+        self._replaced = self.rollout = None
 
     def _take_over(self, is_stepping: bool) -> None:
         self.pause()
