@@ -119,7 +119,7 @@ async def test_the_app_draws_and_steers_it(king, size):
     async with started(world=king, table=table, size=size) as app:
         assert "◥" in app.cell(2, 1).words
         assert re.search(r"↗ (up-right )?-3.00+\* -3.00+\*", app.panel("Q-values at").words)
-        assert ("5 of 8" in app.panel("Q-values at").words) == (size != (80, 24))
+        assert ("5/8" in app.panel("Q-values at").words) == (size != (80, 24))
         await app.press("right")
         assert "(3,0) right to (3,1)" in app.words
         await app.press("v")

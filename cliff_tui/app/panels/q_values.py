@@ -72,7 +72,7 @@ def _q_values(pen: Pen, scene: Scene, state: int) -> list[Line]:
         is_best = values[action] == values.max() and not (values[world.allowed[state]] == values.max()).all()
         return fitted(values[action], width - 1, 3 if width > 8 else 2).rjust(width) + ("*" if is_best else " ")
 
-    count = f"{len(actions)} of {n_allowed}" if len(actions) < n_allowed else ""
+    count = f"{len(actions)}/{n_allowed}" if len(actions) < n_allowed else ""
     lines = [[pen(count + "learnt".rjust(margin + width - len(count)) + "exact".rjust(width + 1), "dim")]]
     for action in actions:
         move = world.moves[action]
