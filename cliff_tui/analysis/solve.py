@@ -23,16 +23,19 @@ _ENDLESS = "at γ 1 the values have no finite answer: episodes almost never end.
 @dataclass(frozen=True, eq=False)
 class Solution:
     world: World
+    gamma: float
+    epsilon: float  # 0 for the optimal policy; otherwise this is the best ε-greedy one
     q: Floats  # equally good moves hold exactly equal values
     policy: Ints  # of equally good moves, the one nearer the goal
 
     @property
     def values(self) -> Floats:
-        return self.q.max(axis=1)
+        """Each state's value under this policy, with any exploring counted in."""
+        return state_values(self.world, self.q, self.epsilon)
 
     @property
     def is_best(self) -> Bools:
-        return self.q == self.values[:, None]
+        return self.q == self.q.max(axis=1, keepdims=True)
 
 
 @lru_cache(maxsize=32)
@@ -48,19 +51,25 @@ def solve(world: World, gamma: float, epsilon: float = 0.0) -> Solution:
         if gamma < 1 or max_reward < 0:  # otherwise sweeps could settle on a cycle that costs nothing
             # A few sweeps spread values further than one improvement does, and are far cheaper than a solve.
             for _ in range(_LOOKAHEAD):
-                q = backup(world, _state_values(world, q, epsilon), gamma)
+                q = backup(world, state_values(world, q, epsilon), gamma)
             best = _is_best(world, q)
         policy = np.where(best[states, policy], policy, q.argmax(axis=1))
         if gamma == 1 and epsilon == 0 and max_reward > 0:
             _check_ends(world, policy)
     if gamma == 1 and abs(q[world.allowed]).max() > _LONGEST_EPISODE * abs(world.reward).max():
         raise CliffError(_ENDLESS)
-    return Solution(world, np.where(best, q.max(axis=1, keepdims=True), q), _towards_goal(world, best))
+    q = np.where(best, q.max(axis=1, keepdims=True), q)
+    return Solution(world, gamma, epsilon, q, _towards_goal(world, best))
 
 
 def learner_target(setup: Setup, epsilon: float) -> Solution:
     """The values that this learner is heading for while it explores at `epsilon`."""
-    return solve(setup.world, setup.settings.gamma, epsilon if setup.settings.algorithm.on_policy else 0.0)
+    return solve(setup.world, setup.settings.gamma, target_epsilon(setup, epsilon))
+
+
+def target_epsilon(setup: Setup, epsilon: float) -> float:
+    """The ε of the policy whose values this learner learns. Off-policy, that is the greedy one."""
+    return epsilon if setup.settings.algorithm.on_policy else 0.0
 
 
 def check_finite(setup: Setup) -> None:
@@ -99,7 +108,8 @@ def as_mask(world: World, policy: Ints) -> Bools:
     return policy[:, None] == np.arange(world.n_actions)
 
 
-def _state_values(world: World, q: Floats, epsilon: float) -> Floats:
+def state_values(world: World, q: Floats, epsilon: float) -> Floats:
+    """Each state's value under the policy that is ε-greedy on `q`. At ε 0 that is max Q."""
     values: Floats = q.max(axis=1)
     return (1 - epsilon) * values + epsilon * q.mean(axis=1, where=world.allowed) if epsilon else values
 

@@ -23,7 +23,8 @@ class SolveResult(TableResult):
 
     Attributes:
         q: The action values. Where moves tie, `argmax` takes one that arrives.
-        values: Each state's largest Q-value, shaped as `q` without its last axis. A terminal state holds 0.
+        values: Each state's value under the policy solved for: max Q, or for the SARSA family the mean of Q under the
+            ε-greedy policy. It is shaped as `q` without its last axis, and a terminal state holds 0.
         start_value: That of the start.
         route: The greedy route from the start.
         settings: Every setting in force, under its keyword's name.

@@ -76,8 +76,9 @@ def solution_report(setup: Setup, solution: Solution, route: Route, saved_as: st
     heading = [*rule_phrases(setup), settings.describe("gamma")]
     heading.append(aim if settings.algorithm.on_policy else "the optimal policy")
     best, staying = best_possible(setup), staying_states(solution)
+    start_value = f"{number(solution.values[world.origin], 6)} at {world.label(world.origin)}"
     rows = [
-        ("start value", f"{number(solution.values[world.origin], 6)} at {world.label(world.origin)}"),
+        ("start value", f"{start_value}, with its random moves counted in" if solution.epsilon else start_value),
         ("greedy route", describe_route(route)),
         ("best possible", describe_best(best)),
     ]
@@ -86,7 +87,7 @@ def solution_report(setup: Setup, solution: Solution, route: Route, saved_as: st
     exploring = evaluate_epsilon_greedy(world, solution.is_best, settings.epsilon, settings.max_steps)
     rows += [("exploring", _describe_exploring(world, exploring)), *_saved_rows(saved_as)]
     text = text_for(world)
-    maps = [text.values(solution.q), "", *text.policy(solution.policy, route.path)]
+    maps = [text.values(solution), "", *text.policy(solution.policy, route.path)]
     return [" · ".join(heading), "", *maps, "", Columns(rows)]
 
 

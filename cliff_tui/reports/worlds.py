@@ -5,6 +5,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from cliff_tui.analysis.solve import Solution
 from cliff_tui.arrays import Floats, Ints
 from cliff_tui.reports.text import Block, Columns
 from cliff_tui.words import number
@@ -22,7 +23,7 @@ class WorldText(Protocol):
 
     def policy(self, policy: Ints, path: Sequence[int]) -> list[Block]: ...
 
-    def values(self, q: Floats) -> Columns: ...
+    def values(self, solution: Solution) -> Columns: ...
 
     def move(self, transition: Transition) -> str: ...
 
@@ -47,8 +48,8 @@ class GridText:
             cells.append(f"S{mark} " if symbol == START else f"[{mark}]" if state in on_route else f" {mark} ")
         return self._laid_out(cells, ["[ ] the greedy route"])
 
-    def values(self, q: Floats) -> Columns:
-        values, has_value = q.max(axis=1), self._world.has_value
+    def values(self, solution: Solution) -> Columns:
+        values, has_value = solution.values, self._world.has_value
         places = 2 if abs(values).max() > 1 else 3
         cells = [f"{values[s]:.{places}f}" if has_value[s] else symbol for s, symbol in enumerate(self._grid.symbols)]
         return Columns(np.reshape(cells, self._grid.shape).tolist(), right=range(self._grid.shape[1]))
@@ -101,8 +102,8 @@ class RoomsText:
         ]
         return [Columns(rows), "route: " + " → ".join(self._rooms.labels[room] for room in path)]
 
-    def values(self, q: Floats) -> Columns:
-        return self._matrix("Q", q)
+    def values(self, solution: Solution) -> Columns:
+        return self._matrix("Q", solution.q)
 
     def move(self, transition: Transition) -> str:
         text = f"{self._rooms.label(transition.state)} to {self._rooms.label(transition.landing)}"

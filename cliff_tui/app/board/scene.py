@@ -39,6 +39,15 @@ class Scene:
     picked_action: int | None = None  # picked but not yet taken
     draft: Definition | None = None  # an edit that may not yet make a world
     ripple: int = 0  # how far the splash of a fall or an arrival has spread
+    epsilon: float = 0.0  # a state's value is that of the ε-greedy policy, in `q` and in `exact`; at 0 it is max Q
+
+    @property
+    def shows_epsilon_greedy_values(self) -> bool:
+        return self.view is View.VALUES and self.epsilon > 0
+
+    @property
+    def title(self) -> str:
+        return "Values of the ε-greedy policy" if self.shows_epsilon_greedy_values else self.view.value
 
     @property
     def definition(self) -> Definition:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from rich.segment import Segment
 
+from cliff_tui.analysis.solve import state_values
 from cliff_tui.app.board.scene import Scene, View
 from cliff_tui.app.drawing.palette import SHADES
 from cliff_tui.app.drawing.pen import Line, Pen
@@ -36,16 +37,16 @@ class Shading(NamedTuple):
 
 
 def shade(scene: Scene) -> Shading | None:
-    """A state's value is its best move's, so the -100 of a fall never flattens the scale."""
+    """The scale spans the states' values and not every move's, so the -100 of a fall never flattens it."""
     world, q, view = scene.world, scene.q, scene.view
     if q is None or view is View.TILES or (view is View.ERROR and scene.exact is None):
         return None
     with np.errstate(all="ignore"):
-        numbers = q.max(axis=1)
+        numbers = state_values(world, q, scene.epsilon)
         if view is View.VISITS and scene.visits is not None:
             numbers = scene.visits.astype(float)
         elif view is View.ERROR and scene.exact is not None:
-            numbers = abs(numbers - scene.exact.max(axis=1))
+            numbers = abs(numbers - state_values(world, scene.exact, scene.epsilon))
         bounded = np.nan_to_num(numbers).clip(-1e300, 1e300)
         reachable = bounded[world.reachable]
         low, high = float(reachable.min()) if view in (View.VALUES, View.Q) else 0.0, float(reachable.max())

@@ -31,6 +31,8 @@ class EditorBoard(Board[Training]):
         editing = self.editing
         scene = replace(training.scene(self.view), cursor=editing.cursor, draft=editing.draft)
         title = f"Editing {editing.draft.label(editing.cursor)}{', unsaved' if editing.is_unsaved else ''}"
+        if scene.shows_epsilon_greedy_values:
+            title += " · ε-greedy values"
         return self.draw_scene(pen, self.with_ripple(scene) if training.is_watchable else scene, title, training.status)
 
 

@@ -44,7 +44,7 @@ class ExactBoard(Board[ShowsTable]):
         if (exact := source.exact) is None:
             return Drawing([], "The exact answer")
         route = route_without_slips(exact.world, exact.policy, exact.world.origin).path
-        scene = Scene(exact.world, None, View.VALUES, exact.q, exact.policy, route=route)
+        scene = Scene(exact.world, None, View.VALUES, exact.q, exact.policy, route=route, epsilon=exact.epsilon)
         return self.draw_scene(pen, scene, "The exact answer", source.exact_name)
 
 

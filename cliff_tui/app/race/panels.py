@@ -26,6 +26,8 @@ class ContestantBoard(Board[Racing]):
         contestant, hidden = racing.contestants[self.index], len(racing.contestants) - len(self.page)
         scene = contestant.scene(self.view, is_waiting=contestant.run.episodes > racing.episodes)
         status = self.view.value if self.index == self.page.start else ""
+        if scene.shows_epsilon_greedy_values:
+            status = "ε-greedy values"
         if hidden and self.index == self.page.stop - 1:
             status = f"tab: {hidden} more"
         return self.draw_scene(pen, scene, f"{LETTERS[self.index]}: {racing.names[self.index]}", status)

@@ -1,6 +1,7 @@
 """What Train and Race both show of a run: its verdict, and its table as a scene."""
 
 from cliff_tui.analysis.route import route_without_slips
+from cliff_tui.analysis.solve import target_epsilon
 from cliff_tui.analysis.verdict import Verdict, judge
 from cliff_tui.app.board.scene import Scene, View, preferred_actions
 from cliff_tui.app.running.background import Background
@@ -42,4 +43,5 @@ def scene_of(run: Run, verdict: Verdict | None, view: View) -> Scene:
         exact=verdict.exact.q if verdict and verdict.exact else None,
         visits=run.visits.copy(),
         route=route.path if is_learnt else (),
+        epsilon=target_epsilon(run.setup, run.epsilon),
     )

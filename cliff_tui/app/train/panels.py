@@ -13,7 +13,8 @@ from cliff_tui.words import number, rounded
 
 class TrainBoard(Board[Training]):
     def draw(self, pen: Pen, training: Training) -> Drawing:
-        scene, title = training.scene(self.view), self.view.value
+        scene = training.scene(self.view)
+        title = scene.title
         if self.view is View.ERROR and training.exact_name:
             title += f" {training.exact_name} values"
         return self.draw_scene(pen, self.with_ripple(scene) if training.is_watchable else scene, title, training.status)
