@@ -42,12 +42,15 @@ class Solution:
 def solve(world: World, gamma: float, epsilon: float = 0.0) -> Solution:
     """Q*, or with `epsilon` the values of the best ε-greedy policy."""
     states, max_reward = np.arange(world.n_states), world.max_step_reward
-    policy = _towards_goal(world, world.allowed)
+    policy = _towards_goal(world, world.allowed, world.terminal)
+    # At γ 1, improving a policy that ends never finds that staying for ever is better, so staying is tried first.
+    staying = _better_off_staying(world, policy) if gamma == 1 and epsilon == 0 else np.zeros_like(world.terminal)
     for _ in range(_MOST_ROUNDS):
-        q = _evaluate(world, policy, gamma, epsilon)
-        best = _is_best(world, q)
-        if best[states, policy].all():
+        q = _evaluate(world, policy, gamma, epsilon, staying)
+        best, leaving = _is_best(world, q), staying & (q.max(axis=1) > 0)
+        if (best[states, policy] | staying).all() and not leaving.any():
             break
+        staying &= ~leaving
         if gamma < 1 or max_reward < 0:  # otherwise sweeps could settle on a cycle that costs nothing
             # A few sweeps spread values further than one improvement does, and are far cheaper than a solve.
             for _ in range(_LOOKAHEAD):
@@ -55,11 +58,11 @@ def solve(world: World, gamma: float, epsilon: float = 0.0) -> Solution:
             best = _is_best(world, q)
         policy = np.where(best[states, policy], policy, q.argmax(axis=1))
         if gamma == 1 and epsilon == 0 and max_reward > 0:
-            _check_ends(world, policy)
+            _check_ends(world, policy, staying)
     if gamma == 1 and abs(q[world.allowed]).max() > _LONGEST_EPISODE * abs(world.reward).max():
         raise CliffError(_ENDLESS)
     q = np.where(best, q.max(axis=1, keepdims=True), q)
-    return Solution(world, gamma, epsilon, q, _towards_goal(world, best))
+    return Solution(world, gamma, epsilon, q, _break_ties(world, best, staying))
 
 
 def learner_target(setup: Setup, epsilon: float) -> Solution:
@@ -114,13 +117,35 @@ def state_values(world: World, q: Floats, epsilon: float) -> Floats:
     return (1 - epsilon) * values + epsilon * q.mean(axis=1, where=world.allowed) if epsilon else values
 
 
-def _evaluate(world: World, policy: Ints, gamma: float, epsilon: float) -> Floats:
-    probabilities = epsilon_greedy(world, as_mask(world, policy), epsilon)
+def _evaluate(world: World, policy: Ints, gamma: float, epsilon: float, staying: Bools) -> Floats:
+    """The policy's Q, if nothing more is earned once the agent is in a `staying` state."""
+    probabilities = epsilon_greedy(world, as_mask(world, policy), epsilon) * ~staying[:, None]
     rewards = (probabilities * world.expected_reward).sum(axis=1) * world.has_value
     values = discounted_values(transitions(world, probabilities[:, :, None] * world.probability), rewards, gamma)
     if not np.isfinite(values).all():
         raise CliffError(_ENDLESS)
+    if staying.any():  # rounding error must not make one way of earning nothing look better than another
+        values[abs(values) < _TIE * abs(world.reward).max()] = 0
     return backup(world, values, gamma)
+
+
+def _free_moves(world: World) -> Bools:
+    """The moves that cost nothing, and after which the agent can go on for ever at no cost."""
+    free: Bools = world.allowed & world.has_value[:, None] & (world.expected_reward == 0)
+    while True:
+        keeps_free = (free.any(axis=1)[world.next_state] | (world.probability == 0)).all(axis=2)
+        if keeps_free[free].all():
+            return free
+        free &= keeps_free
+
+
+def _better_off_staying(world: World, policy: Ints) -> Bools:
+    """The states where staying for ever is free, and following this policy to the end has a cost."""
+    nowhere = np.zeros_like(world.terminal)
+    if world.max_step_reward < 0 or world.reward.min() >= 0:
+        return nowhere
+    values = _evaluate(world, policy, 1.0, 0.0, nowhere)[np.arange(world.n_states), policy]
+    return _free_moves(world).any(axis=1) & (values < 0)
 
 
 def _is_best(world: World, q: Floats) -> Bools:
@@ -130,20 +155,28 @@ def _is_best(world: World, q: Floats) -> Bools:
     return q >= best - _TIE * size
 
 
-def _towards_goal(world: World, candidates: Bools) -> Ints:
+def _break_ties(world: World, best: Bools, staying: Bools) -> Ints:
+    """A policy of best moves. It stays only where no best move leads to an ending, and then at no cost."""
+    if staying.any():
+        staying = staying & (world.steps_to(world.terminal, best) == UNREACHABLE)
+        best = np.where(staying[:, None], _free_moves(world), best)
+    return _towards_goal(world, best, world.terminal | staying)
+
+
+def _towards_goal(world: World, candidates: Bools, endings: Bools) -> Ints:
     """Of each state's candidate moves, the one that makes for the goal, or failing that for any ending."""
     to_goal = world.steps_to(world.goal, candidates)
-    distance = np.where(to_goal < UNREACHABLE, to_goal, world.n_states + world.steps_to(world.terminal, candidates))
+    distance = np.where(to_goal < UNREACHABLE, to_goal, world.n_states + world.steps_to(endings, candidates))
     next_distance = np.minimum(distance, 2 * world.n_states)[world.next_state]
     progresses = ((distance[world.next_state] < distance[:, None, None]) & (world.probability > 0)).any(axis=2)
     cost = (world.probability * next_distance).sum(axis=2) + np.where(progresses, 0, 4 * world.n_states)
     return np.where(candidates, cost, np.inf).argmin(axis=1)
 
 
-def _check_ends(world: World, policy: Ints) -> None:
+def _check_ends(world: World, policy: Ints, staying: Bools) -> None:
     """An improvement on a policy that ends can fail to end only by finding a cycle that pays."""
     chosen = as_mask(world, policy)
-    endless = world.has_value & (world.steps_to(world.terminal, chosen) == UNREACHABLE)
+    endless = world.has_value & (world.steps_to(world.terminal | staying, chosen) == UNREACHABLE)
     if endless.any():
         paying = endless & (world.expected_reward[chosen] > 0)
         where = listed([world.label(state) for state in np.flatnonzero(paying).tolist()], most=3)

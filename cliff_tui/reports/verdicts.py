@@ -83,7 +83,9 @@ def solution_report(setup: Setup, solution: Solution, route: Route, saved_as: st
         ("best possible", describe_best(best)),
     ]
     if staying and staying != best.staying:
-        rows.append(("note", _describe_staying(world, staying)))
+        is_free = not solution.values[list(staying)].any() and route.outcome == "loop"
+        rows += [("note", "staying put earns 0, and every way to the goal earns less")] if is_free else []
+        rows.append(("" if is_free else "note", _describe_staying(world, staying)))
     exploring = evaluate_epsilon_greedy(world, solution.is_best, settings.epsilon, settings.max_steps)
     rows += [("exploring", _describe_exploring(world, exploring)), *_saved_rows(saved_as)]
     text = text_for(world)
