@@ -9,7 +9,7 @@ from cliff_tui.analysis.faults import TableUnderTest, find_cause, states_of
 from cliff_tui.analysis.findings import Diverging, Finding, SignFlipped, StoppedEarly, Untrained
 from cliff_tui.analysis.inference import infer_fall, infer_gamma, untried_moves
 from cliff_tui.analysis.route import Route, arriving, greedy_route
-from cliff_tui.analysis.solve import Solution, solve
+from cliff_tui.analysis.solve import Solution, best_returns, solve
 from cliff_tui.analysis.verdict import best_route
 from cliff_tui.arrays import Bools, Floats, Ints
 from cliff_tui.errors import CliffError
@@ -60,6 +60,8 @@ def examine(setup: Setup, q: Floats, policy: Ints, known: Collection[str] = (), 
         fall = settings.fall if "fall" in known else infer_fall(world, q) if has_values else None
         right = _right_moves(setup, settings.gamma if gamma is None else min(gamma, 1))
         best = best_route(world, settings.max_steps)
+        if world.is_stochastic and best_returns(world, settings.max_steps) is not None:
+            best = greedy_route(world, solve(world, 1.0).policy, settings.max_steps)
         stays_rightly = best is None and bool(right[route.path[:-1], policy[list(route.path[:-1])]].all())
         fails = not stays_rightly and _fails(route, best)
         cause = find_cause(TableUnderTest(world, q, policy, gamma, fails)) if has_values else None

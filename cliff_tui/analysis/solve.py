@@ -1,11 +1,12 @@
 """Exact optimal values, by policy iteration."""
 
+import math
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 
-from cliff_tui.analysis.chain import discounted_values, transitions
+from cliff_tui.analysis.chain import discounted_values, expected_visits, transitions
 from cliff_tui.arrays import Bools, Floats, Ints
 from cliff_tui.errors import CliffError
 from cliff_tui.settings.setup import Setup
@@ -13,9 +14,11 @@ from cliff_tui.words import listed
 from cliff_tui.worlds.world import UNREACHABLE, World
 
 _TIE = 1e-11  # values this close, relative to their size, are equal
+_SETTLED = 1e-14  # a sweep that changes values by this little, relative to their size, is the last
 _MOST_ROUNDS = 1000
 _LOOKAHEAD = 20
-_SHORT_EPISODE = 1000
+_SHORT_EPISODE = 1000  # up to this step limit, sweeping is quicker than asking whether the limit matters
+_MOST_SWEEPS = 100_000
 _LONGEST_EPISODE = 1e11  # beyond this, rounding swamps the solution
 _ENDLESS = "at γ 1 the values have no finite answer: episodes almost never end. Use a γ below 1"
 
@@ -83,16 +86,19 @@ def check_finite(setup: Setup) -> None:
 
 @lru_cache(maxsize=8)
 def best_returns(world: World, max_steps: int) -> Floats | None:
-    """The best undiscounted return from each state, or None where a cycle pays without end."""
+    """The best undiscounted return from each state within the step limit, or None where a cycle pays without end."""
     try:
-        values = solve(world, 1.0).values
+        unlimited = solve(world, 1.0)
     except CliffError:
         return None
-    if max_steps <= _SHORT_EPISODE:
-        values = np.zeros(world.n_states)
-        for _ in range(max_steps):
-            values = backup(world, values, 1.0).max(axis=1)
-    return values
+    if max_steps > _SHORT_EPISODE and not _limit_may_matter(unlimited, max_steps):
+        return unlimited.values
+    values = np.zeros(world.n_states)
+    for _ in range(min(max_steps, _MOST_SWEEPS)):
+        before, values = values, backup(world, values, 1.0).max(axis=1)
+        if abs(values - before).max() <= _SETTLED * abs(values).max():
+            return values
+    return values if max_steps <= _MOST_SWEEPS else unlimited.values
 
 
 def backup(world: World, values: Floats, gamma: float) -> Floats:
@@ -115,6 +121,18 @@ def state_values(world: World, q: Floats, epsilon: float) -> Floats:
     """Each state's value under the policy that is ε-greedy on `q`. At ε 0 that is max Q."""
     values: Floats = q.max(axis=1)
     return (1 - epsilon) * values + epsilon * q.mean(axis=1, where=world.allowed) if epsilon else values
+
+
+def _limit_may_matter(unlimited: Solution, max_steps: int) -> bool:
+    """It may if waiting for it could beat the best policy, or if it cuts that policy short."""
+    world, chosen = unlimited.world, as_mask(unlimited.world, unlimited.policy)
+    if max_steps * world.max_step_reward > unlimited.values[world.reachable].min():
+        return True
+    if not world.is_stochastic and max_steps >= world.n_states:
+        return False
+    anywhere = world.reachable / world.reachable.sum()
+    visits = expected_visits(transitions(world, chosen[:, :, None] * world.probability), anywhere, max_steps)
+    return not math.isclose(visits @ world.expected_reward[chosen], anywhere @ unlimited.values, rel_tol=1e-6)
 
 
 def _evaluate(world: World, policy: Ints, gamma: float, epsilon: float, staying: Bools) -> Floats:

@@ -1,12 +1,13 @@
 """How good a learner's table is, computed exactly."""
 
+import math
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from cliff_tui.analysis.chain import expected_visits, transitions
-from cliff_tui.analysis.route import Route, arriving, greedy_route
+from cliff_tui.analysis.route import Route, arriving, best_arrival, greedy_route
 from cliff_tui.analysis.solve import Solution, as_mask, best_returns, epsilon_greedy, learner_target, solve
 from cliff_tui.arrays import Bools, Floats
 from cliff_tui.errors import CliffError
@@ -23,12 +24,25 @@ class Exploring(NamedTuple):
 
 
 class BestPossible(NamedTuple):
-    """The best undiscounted return from the start. Where a cycle pays without end, there is none."""
+    """The best undiscounted return from the start within the step limit. Where a cycle pays, there is none."""
 
     world: World
+    max_steps: int
     total: float | None
-    route: Route | None  # only where moves are certain
+    route: Route | None = None  # only where moves are certain, and the best return comes from ending the episode
     staying: tuple[int, ...] = ()  # with no total: the states from which the optimal policy never makes for the goal
+
+    @property
+    def is_goal_too_far(self) -> bool:
+        return bool(self.world.steps_to_goal[self.world.origin] > self.max_steps)
+
+    @property
+    def success(self) -> float | None:
+        """The best chance of arriving, where moves are random and arriving is all that pays."""
+        prize = arrival_reward(self.world)
+        if self.total is None or prize is None or prize <= 0 or not self.world.is_stochastic:
+            return None
+        return min(self.total / prize, 1.0)
 
 
 class TradeOff(NamedTuple):
@@ -114,9 +128,28 @@ def is_untrained(world: World, q: Floats) -> bool:
 
 
 @lru_cache(maxsize=8)
-def best_route(world: World, max_steps: int) -> Route | None:
-    """The route with the best undiscounted return, unless a cycle pays without end."""
-    return None if best_returns(world, max_steps) is None else greedy_route(world, solve(world, 1.0).policy, max_steps)
+def best_route(world: World, max_steps: int, origin: int | None = None) -> Route | None:
+    """The route that earns the best return. There is none where moves slip, or where it is best never to finish."""
+    origin = world.origin if origin is None else origin
+    if world.is_stochastic or (best := best_returns(world, max_steps)) is None:
+        return None
+    route: Route | None = greedy_route(world, solve(world, 1.0).policy, max_steps, origin)
+    if route and route.outcome == "truncated":
+        route = best_arrival(world, max_steps, origin)
+    return route if route and route.total is not None and not falls_short(route.total, best[origin]) else None
+
+
+def falls_short(total: float, best: float) -> bool:
+    """By more than rounding error."""
+    return total < best and not math.isclose(total, best, rel_tol=1e-9, abs_tol=1e-12)
+
+
+def arrival_reward(world: World) -> float | None:
+    """What reaching the goal pays, if that is always the same and nothing else pays or costs."""
+    possible = (world.reachable[:, None] & world.allowed)[:, :, None] & (world.probability > 0)
+    arrives, rewards = world.goal[world.next_state][possible], world.reward[possible]
+    prizes = set(rewards[arrives].tolist())
+    return prizes.pop() if len(prizes) == 1 and not rewards[~arrives].any() else None
 
 
 def best_score(setup: Setup) -> float | None:
@@ -125,7 +158,8 @@ def best_score(setup: Setup) -> float | None:
     if not world.has_constant_return:
         best = best_returns(world, setup.settings.max_steps)
         return None if best is None else float(best @ world.start_probabilities)
-    return None if world.is_stochastic else float(world.steps_to_goal[world.starts].mean())
+    fewest_steps = np.minimum(world.steps_to_goal[world.starts], setup.settings.max_steps)
+    return None if world.is_stochastic else float(fewest_steps.mean())
 
 
 def best_possible(setup: Setup) -> BestPossible:
@@ -133,9 +167,8 @@ def best_possible(setup: Setup) -> BestPossible:
     best = best_returns(world, settings.max_steps)
     if best is None:
         staying = staying_states(solve(world, settings.gamma)) if settings.gamma < 1 else ()
-        return BestPossible(world, None, None, staying)
-    route = None if world.is_stochastic else best_route(world, settings.max_steps)
-    return BestPossible(world, float(best[world.origin]), route)
+        return BestPossible(world, settings.max_steps, None, staying=staying)
+    return BestPossible(world, settings.max_steps, float(best[world.origin]), best_route(world, settings.max_steps))
 
 
 def staying_states(solution: Solution) -> tuple[int, ...]:

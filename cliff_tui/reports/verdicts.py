@@ -55,7 +55,15 @@ def describe_trade_off(trade_off: TradeOff) -> str:
 def describe_best(best: BestPossible) -> str:
     if best.total is None:
         return _describe_staying(best.world, best.staying) if best.staying else "no finite answer"
-    return describe_route(best.route) if best.route else f"averages {number(best.total)}"
+    if best.route:
+        return describe_route(best.route)
+    if best.is_goal_too_far:
+        return f"no route arrives within the limit of {counted(best.max_steps, 'step')}, {number(best.total)}"
+    if best.success is not None:
+        return f"arrives {percent(best.success)} of the time"
+    if best.world.is_stochastic:
+        return f"averages {number(best.total)}"
+    return f"{number(best.total)}, by keeping away from the goal"
 
 
 def training_report(verdict: Verdict, policy: Ints, returns: History, steps: int, saved_as: str | None) -> list[Block]:

@@ -83,6 +83,8 @@ def _greedy_return(verdict: Verdict) -> str:
         return "untrained"
     if route.total is None:
         return "loops"
+    if route.outcome == "truncated" and route.success is None:
+        return "too long"
     return (
         f"falls {rounded(route.total)}" if route.outcome == "fall" and route.success is None else rounded(route.total)
     )

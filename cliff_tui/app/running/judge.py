@@ -1,6 +1,6 @@
 """What Train and Race both show of a run: its verdict, and its table as a scene."""
 
-from cliff_tui.analysis.route import route_without_slips
+from cliff_tui.analysis.route import greedy_route, route_without_slips
 from cliff_tui.analysis.solve import target_epsilon
 from cliff_tui.analysis.verdict import Verdict, judge
 from cliff_tui.app.board.scene import Scene, View, preferred_actions
@@ -31,7 +31,10 @@ def scene_of(run: Run, verdict: Verdict | None, view: View) -> Scene:
     world, q = run.world, run.q.copy()
     verdict = verdict if verdict and verdict.setup == run.setup else None
     policy = q.argmax(axis=1)
-    route = verdict.route if verdict and world.is_stochastic else route_without_slips(world, policy, world.origin)
+    if world.is_stochastic:
+        route = verdict.route if verdict else route_without_slips(world, policy, world.origin)
+    else:
+        route = greedy_route(world, policy, run.settings.max_steps)
     shown = preferred_actions(world, q, policy)
     is_learnt = bool((shown[list(route.path[:-1])] >= 0).all())
     return Scene(
