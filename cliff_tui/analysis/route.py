@@ -89,6 +89,11 @@ def best_arrival(world: World, max_steps: int, origin: int) -> Route | None:
     return Route(world, "goal", tuple(path), steps_needed, float(totals[origin])) if steps_needed else None
 
 
+def falls_short(total: float, best: float) -> bool:
+    """By more than rounding error."""
+    return total < best and not math.isclose(total, best, rel_tol=1e-9, abs_tol=1e-12)
+
+
 def arriving(world: World, policy: Ints) -> Bools:
     """The states from which the policy reaches the goal without a fall; where moves are random, from which it can."""
     chosen = as_mask(world, policy)

@@ -1,13 +1,13 @@
 """How good a learner's table is, computed exactly."""
 
-import math
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from cliff_tui.analysis.chain import expected_visits, transitions
-from cliff_tui.analysis.route import Route, arriving, best_arrival, greedy_route
+from cliff_tui.analysis.gap import Gap, gap_to_par, is_optimal
+from cliff_tui.analysis.route import Route, arriving, best_arrival, falls_short, greedy_route
 from cliff_tui.analysis.solve import Solution, as_mask, best_returns, epsilon_greedy, learner_target, solve
 from cliff_tui.arrays import Bools, Floats
 from cliff_tui.errors import CliffError
@@ -62,6 +62,8 @@ class Verdict(NamedTuple):
     best_score: float | None
     best_possible: BestPossible
     trade_off: TradeOff | None
+    gap: Gap | None  # between the learner's own target and par
+    is_optimal: bool  # the greedy policy is its target's, wherever it can get to from the start
 
 
 def judge(setup: Setup, q: Floats, epsilon: float) -> Verdict:
@@ -77,8 +79,23 @@ def judge(setup: Setup, q: Floats, epsilon: float) -> Verdict:
     best = best_possible(setup)
     trade_off = _trade_off(route, best.route, exploring, settings.max_steps)
     return Verdict(
-        setup, exact, route, n_optimal, exploring, is_untrained(world, q), best_score(setup), best, trade_off
+        setup,
+        exact,
+        route,
+        n_optimal,
+        exploring,
+        is_untrained(world, q),
+        best_score(setup),
+        best,
+        trade_off,
+        gap=gap_to_par(exact, settings.max_steps) if exact else None,
+        is_optimal=exact is not None and _is_optimal(q.argmax(axis=1).tobytes(), exact),
     )
+
+
+@lru_cache(maxsize=8)
+def _is_optimal(policy_bytes: bytes, exact: Solution) -> bool:
+    return is_optimal(np.frombuffer(policy_bytes, dtype=np.intp), exact)
 
 
 @lru_cache(maxsize=8)
@@ -137,11 +154,6 @@ def best_route(world: World, max_steps: int, origin: int | None = None) -> Route
     if route and route.outcome == "truncated":
         route = best_arrival(world, max_steps, origin)
     return route if route and route.total is not None and not falls_short(route.total, best[origin]) else None
-
-
-def falls_short(total: float, best: float) -> bool:
-    """By more than rounding error."""
-    return total < best and not math.isclose(total, best, rel_tol=1e-9, abs_tol=1e-12)
 
 
 def arrival_reward(world: World) -> float | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from cliff_tui.analysis.gap import Gap, gap_to_par
 from cliff_tui.analysis.route import Route
 from cliff_tui.analysis.solve import Solution
 from cliff_tui.analysis.verdict import (
@@ -23,6 +24,8 @@ from cliff_tui.settings.setup import Setup
 from cliff_tui.words import counted, listed, number, percent, printable, rounded
 from cliff_tui.worlds.world import World
 
+_REASONS = {"discount": "the discount", "exploring": "exploring", "step limit": "the step limit"}
+
 
 def exact_name(is_on_policy: bool) -> str:
     return "ε-greedy" if is_on_policy else "Q*"
@@ -33,11 +36,19 @@ def verdict_rows(verdict: Verdict, brief: bool = False) -> list[Row]:
     world = verdict.setup.world
     route = "untrained" if verdict.is_untrained else describe_route(verdict.route)
     best = describe_best(verdict.best_possible)
+    known = f"known in {verdict.n_optimal} of {world.reachable.sum()} {world.definition.STATE_NOUN}s"
+    # What exploring alone costs is told as the trade-off, once the learner has made it.
+    if (gap := verdict.gap) and gap.reasons != ("exploring",) and not brief:
+        if verdict.is_optimal and not verdict.is_untrained:
+            best += f"; the gap is due to {_describe_reasons(gap)}"
+            known += f"; it is {_describe_optimum(gap.exact)}"
+        else:
+            earnings = _describe_earnings(gap.route, verdict.best_possible)
+            best += f"; the policy {_describe_optimum(gap.exact)} {earnings}"
     routes = [("greedy route", route), ("best possible", best)]
     if brief:
         comparison = "the best possible" if route == best else f"the best possible is {best}"
         routes = [("greedy route", f"{route} ({comparison})")]
-    known = f"known in {verdict.n_optimal} of {world.reachable.sum()} {world.definition.STATE_NOUN}s"
     return [
         *routes,
         ("best move", known if verdict.exact else "no finite answer"),
@@ -90,6 +101,8 @@ def solution_report(setup: Setup, solution: Solution, route: Route, saved_as: st
         ("greedy route", describe_route(route)),
         ("best possible", describe_best(best)),
     ]
+    if gap := gap_to_par(solution, settings.max_steps):
+        rows.append(("the gap", f"is due to {_describe_reasons(gap)}: this policy is {_describe_optimum(solution)}"))
     if staying and staying != best.staying:
         is_free = not solution.values[list(staying)].any() and route.outcome == "loop"
         rows += [("note", "staying put earns 0, and every way to the goal earns less")] if is_free else []
@@ -99,6 +112,23 @@ def solution_report(setup: Setup, solution: Solution, route: Route, saved_as: st
     text = text_for(world)
     maps = [text.values(solution), "", *text.policy(solution.policy, route.path)]
     return [" · ".join(heading), "", *maps, "", Columns(rows)]
+
+
+def _describe_optimum(exact: Solution) -> str:
+    return f"optimal at γ {number(exact.gamma, 4)}" + (f", ε {number(exact.epsilon, 3)}" if exact.epsilon else "")
+
+
+def _describe_reasons(gap: Gap) -> str:
+    return listed([_REASONS[reason] for reason in gap.reasons])
+
+
+def _describe_earnings(route: Route, best: BestPossible) -> str:
+    """In the same terms as the best possible."""
+    if route.total is None or (route.success is None and route.outcome != "goal"):
+        return "does not arrive"
+    if route.success is not None and best.success is not None:
+        return f"arrives {percent(route.success)}"
+    return f"earns {number(route.total)}"
 
 
 def _saved_rows(saved_as: str | None) -> list[Row]:
