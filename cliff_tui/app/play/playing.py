@@ -2,14 +2,13 @@
 
 import random
 
-from cliff_tui.analysis.solve import best_returns
+from cliff_tui.analysis.par import Par, Score, is_scored_by_steps, par_from
 from cliff_tui.app.board.scene import Scene
 from cliff_tui.app.running.background import Background
 from cliff_tui.app.running.rollout import Rollout
 from cliff_tui.app.running.steering import action_towards, next_pick
 from cliff_tui.app.session import ModeState, Session
 from cliff_tui.app.train.trainings import Trainings
-from cliff_tui.arrays import Floats
 from cliff_tui.reports.settings import rule_phrases
 from cliff_tui.worlds.world import World
 
@@ -21,10 +20,10 @@ class Playing(ModeState):
 
     def _begin_game(self) -> None:
         self.setup, self.round = self.trainings.current.setup, 0
-        self.par: float | None = None
-        self._best_returns: Background[Floats | None] = Background()
+        self.par: Par | None = None  # until it has been worked out
+        self._finding_par: Background[Par] = Background()
         self._rng = random.Random(self.setup.settings.seed)
-        self._records: dict[int, float] = {}  # by start, since each has its own par
+        self._records: dict[int, Score] = {}  # by start, since each has its own par
         self.next_round()
 
     @property
@@ -33,10 +32,14 @@ class Playing(ModeState):
 
     @property
     def is_busy(self) -> bool:
-        return self._best_returns.is_busy
+        return self._finding_par.is_busy
 
     @property
-    def record(self) -> float | None:
+    def is_scored_by_steps(self) -> bool:
+        return is_scored_by_steps(self.world)
+
+    @property
+    def record(self) -> Score | None:
         return self._records.get(self.rollout.origin)
 
     def phrases(self) -> list[str]:
@@ -52,8 +55,9 @@ class Playing(ModeState):
         world, settings = self.trainings.current.setup
         if (world, settings.max_steps) != (self.world, self.setup.settings.max_steps):
             self._begin_game()
-        best = self._best_returns.ask(world, lambda: best_returns(world, settings.max_steps), world)
-        self.par = None if best is None else float(best[self.rollout.origin])
+        origin = self.rollout.origin
+        par = self._finding_par.ask(origin, lambda: par_from(world, settings.max_steps, origin), world)
+        self.par = None if self.is_busy else par
 
     def next_round(self) -> None:
         world, settings = self.setup
@@ -79,6 +83,7 @@ class Playing(ModeState):
     def move(self, action: int) -> None:
         rollout, self.picked_action = self.rollout, None
         if rollout.take(action).arrived:
-            self.is_new_record = self.record is not None and rollout.total > self.record
+            score = Score(rollout.total, rollout.steps)
+            self.is_new_record = self.record is not None and score.beats(self.record)
             if self.is_new_record or self.record is None:
-                self._records[rollout.origin] = rollout.total
+                self._records[rollout.origin] = score
