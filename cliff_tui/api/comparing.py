@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any, Unpack
 
+from cliff_tui.analysis.ranks import Rank, ranks
 from cliff_tui.analysis.verdict import best_score
 from cliff_tui.api.arguments import TableLike, starting_points
 from cliff_tui.api.keywords import CompareKeywords
@@ -38,15 +39,22 @@ class CompareResult:
         name: Its algorithm, and whatever else tells it from the others.
         settings: Every setting in force, under its keyword's name.
         mean_return, ci95: The mean over all episodes and runs, and half the width of its 95% interval.
+        mean_steps, steps_ci95: The same for the steps of an episode. They decide where every return is the same.
+        best_rank, worst_rank: The places that it could hold, since results whose intervals overlap are too close to
+            call. With one run, these and the intervals are None.
         curve, steps_curve: Each episode's mean return, and its mean number of steps.
         runs, steps: How many there were in all.
     """
 
-    def __init__(self, average: Average, name: str) -> None:
+    def __init__(self, average: Average, name: str, rank: Rank | None) -> None:
         self.name: str = name
         self.settings: Settings = average.setup.settings
         self.mean_return: float = average.returns.mean
         self.ci95: float | None = average.returns.ci95
+        self.mean_steps: float = average.lengths.mean
+        self.steps_ci95: float | None = average.lengths.ci95
+        self.best_rank: int | None = rank.best if rank else None
+        self.worst_rank: int | None = rank.worst if rank else None
         self.curve: Floats = average.returns.curve
         self.steps_curve: Floats = average.lengths.curve
         self.runs: int = average.returns.runs
@@ -57,7 +65,8 @@ class CompareResult:
         return {"settings": self.settings.as_dict(), **self._totals(), **curves}
 
     def _totals(self) -> dict[str, Any]:
-        return {"runs": self.runs, "steps": self.steps, "mean_return": self.mean_return, "ci95": self.ci95}
+        names = ("runs", "steps", "mean_return", "ci95", "mean_steps", "steps_ci95", "best_rank", "worst_rank")
+        return {name: getattr(self, name) for name in names}
 
     def __repr__(self) -> str:
         return f"<CompareResult: {self.name}, mean return {number(self.mean_return)}>"
@@ -69,7 +78,7 @@ class CompareResults(PrintableList[CompareResult]):
     def __init__(self, averages: list[Average], curves: bool, notices: tuple[str, ...]) -> None:
         all_settings = [average.setup.settings for average in averages]
         self._averages, self._curves, self._ascii = averages, curves, all_settings[0].ascii
-        self._items = list(map(CompareResult, averages, learner_names(all_settings)))
+        self._items = list(map(CompareResult, averages, learner_names(all_settings), ranks(averages)))
         self.notices: tuple[str, ...] = notices
 
     def as_json(self) -> list[dict[str, Any]]:

@@ -4,6 +4,7 @@ import shutil
 import string
 from collections.abc import Iterator
 
+from cliff_tui.analysis.ranks import Rank, ranks
 from cliff_tui.engine.experiment import Average
 from cliff_tui.reports.chart import Series, draw_chart
 from cliff_tui.reports.figure import FigureData, figure_data
@@ -17,20 +18,36 @@ _ANSI_COLOURS = (33, 36, 32, 35, 31, 34)
 def ranking(averages: list[Average], best: float | None, curves: bool, ascii: bool, colour: bool) -> Iterator[Block]:
     width = min(shutil.get_terminal_size().columns, _WIDEST)
     figure = figure_data(averages, width, curves)
-    yield from (figure.title, "", _table(averages, figure.by_steps), "", f"{figure.y_label} against {figure.x_label}")
+    ranked = ranks(averages)
+    yield from (figure.title, "", _table(averages, ranked, figure.by_steps), *_caution(ranked))
+    yield from ("", f"{figure.y_label} against {figure.x_label}")
     yield from _chart(figure, None if figure.is_sweep else best, width, ascii, colour)
 
 
-def _table(averages: list[Average], by_steps: bool) -> Columns:
-    named = list(zip(averages, learner_names([average.setup.settings for average in averages]), strict=True))
+def _table(averages: list[Average], ranked: list[Rank | None], by_steps: bool) -> Columns:
+    named = list(zip(averages, learner_names([average.setup.settings for average in averages]), ranked, strict=True))
     named.sort(key=lambda each: each[0].lengths.mean if by_steps else -each[0].returns.mean)
     places = 2 if max(abs(average.score(by_steps).mean) for average in averages) >= 1 else 4
     rows = [("rank", "", "mean steps" if by_steps else "mean return", "95% interval", "steps in all")]
-    for rank, (average, name) in enumerate(named, 1):
+    for average, name, rank in named:
         score = average.score(by_steps)
         interval = "-" if score.ci95 is None else f"±{score.ci95:.{places}f}"
-        rows.append((str(rank), name, f"{score.mean:.{places}f}", interval, f"{average.steps:,}"))
+        rows.append((_describe_rank(rank), name, f"{score.mean:.{places}f}", interval, f"{average.steps:,}"))
     return Columns(rows, right=(0, 2, 3, 4))
+
+
+def _describe_rank(rank: Rank | None) -> str:
+    if rank is None:
+        return "-"
+    return str(rank.best) if rank.best == rank.worst else f"{rank.best}-{rank.worst}"
+
+
+def _caution(ranked: list[Rank | None]) -> list[str]:
+    if len(ranked) > 1 and None in ranked:
+        return ["", "One run gives no interval, so these are not ranked. Raise --runs."]
+    if any(rank and rank.best != rank.worst for rank in ranked):
+        return ["", "Results whose intervals overlap are too close to call, and share their ranks."]
+    return []
 
 
 def _chart(figure: FigureData, best: float | None, width: int, ascii: bool, colour: bool) -> Iterator[str]:

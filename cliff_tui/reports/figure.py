@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cliff_tui.analysis.ranks import is_ranked_by_steps
 from cliff_tui.arrays import Floats
 from cliff_tui.engine.experiment import Average, Statistics
 from cliff_tui.errors import CliffError
@@ -43,7 +44,7 @@ class FigureData(NamedTuple):
 
 def figure_data(averages: list[Average], most_points: int, always_curves: bool) -> FigureData:
     """The mean against the setting with the most values or, if none is swept or if asked, learning curves."""
-    setup, by_steps = averages[0].setup, all(average.setup.world.has_constant_return for average in averages)
+    setup, by_steps = averages[0].setup, is_ranked_by_steps(averages)
     noun = "steps" if by_steps else "return"
     all_settings = [average.setup.settings for average in averages]
     varied = differences(all_settings)
