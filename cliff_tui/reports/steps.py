@@ -22,7 +22,7 @@ def formulas(step: Step) -> tuple[str, str]:
     (world, settings), update = step.setup, step.updates[0]
     own, other = ("Q2", "Q1") if step.coin == 1 else ("Q1", "Q2")
     next_value = settings.algorithm.next_value.format(own=own, other=other)
-    reward, discount = ("Σγ·r", f"γ^{len(step.window)}") if len(step.window) > 1 else ("r", "γ")
+    reward, discount = ("Σγ^k·r_k", f"γ^{len(step.window)}") if len(step.window) > 1 else ("r", "γ")
     target = _shown(update.target)
     numbers = f"{_shown(update.reward)} + {number(update.discount, 4)} × {_shown(update.next_value)} = {target}"
     entry = text_for(world).matrix_entry(update.state, update.action)
