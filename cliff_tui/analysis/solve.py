@@ -151,7 +151,8 @@ def _free_moves(world: World) -> Bools:
     """The moves that cost nothing, and after which the agent can go on for ever at no cost."""
     free: Bools = world.allowed & world.has_value[:, None] & (world.expected_reward == 0)
     while True:
-        keeps_free = (free.any(axis=1)[world.next_state] | (world.probability == 0)).all(axis=2)
+        can_stay = np.count_nonzero(free, axis=1) > 0
+        keeps_free = (can_stay[world.next_state] | (world.probability == 0)).all(axis=2)
         if keeps_free[free].all():
             return free
         free &= keeps_free

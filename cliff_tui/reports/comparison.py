@@ -19,7 +19,8 @@ def ranking(averages: list[Average], best: float | None, curves: bool, ascii: bo
     width = min(shutil.get_terminal_size().columns, _WIDEST)
     figure = figure_data(averages, width, curves)
     ranked = ranks(averages)
-    yield from (figure.title, "", _table(averages, ranked, figure.by_steps), *_caution(ranked))
+    yield from (figure.title, "", _table(averages, ranked, figure.by_steps))
+    yield from _caution(ranked)
     yield from ("", f"{figure.y_label} against {figure.x_label}")
     yield from _chart(figure, None if figure.is_sweep else best, width, ascii, colour)
 

@@ -44,7 +44,7 @@ def verdict_rows(verdict: Verdict, brief: bool = False) -> list[Row]:
             known += f"; it is {_describe_optimum(gap.exact)}"
         else:
             earnings = _describe_earnings(gap.route, verdict.best_possible)
-            best += f"; the policy {_describe_optimum(gap.exact)} {earnings}"
+            best += f" ({earnings} if {_describe_optimum(gap.exact)})"
     routes = [("greedy route", route), ("best possible", best)]
     if brief:
         comparison = "the best possible" if route == best else f"the best possible is {best}"
@@ -101,12 +101,14 @@ def solution_report(setup: Setup, solution: Solution, route: Route, saved_as: st
         ("greedy route", describe_route(route)),
         ("best possible", describe_best(best)),
     ]
+    notes = []
     if gap := gap_to_par(solution, settings.max_steps):
-        rows.append(("the gap", f"is due to {_describe_reasons(gap)}: this policy is {_describe_optimum(solution)}"))
+        notes += [f"this policy is {_describe_optimum(solution)}", f"the gap is due to {_describe_reasons(gap)}"]
     if staying and staying != best.staying:
-        is_free = not solution.values[list(staying)].any() and route.outcome == "loop"
-        rows += [("note", "staying put earns 0, and every way to the goal earns less")] if is_free else []
-        rows.append(("" if is_free else "note", _describe_staying(world, staying)))
+        if route.outcome == "loop" and solution.values[world.origin] == 0:
+            notes.append("staying put earns 0, and every way to the goal is worth less")
+        notes.append(_describe_staying(world, staying))
+    rows += [("" if index else "note", note) for index, note in enumerate(notes)]
     exploring = evaluate_epsilon_greedy(world, solution.is_best, settings.epsilon, settings.max_steps)
     rows += [("exploring", _describe_exploring(world, exploring)), *_saved_rows(saved_as)]
     text = text_for(world)
@@ -125,10 +127,10 @@ def _describe_reasons(gap: Gap) -> str:
 def _describe_earnings(route: Route, best: BestPossible) -> str:
     """In the same terms as the best possible."""
     if route.total is None or (route.success is None and route.outcome != "goal"):
-        return "does not arrive"
+        return "no arrival"
     if route.success is not None and best.success is not None:
-        return f"arrives {percent(route.success)}"
-    return f"earns {number(route.total)}"
+        return percent(route.success)
+    return number(route.total)
 
 
 def _saved_rows(saved_as: str | None) -> list[Row]:

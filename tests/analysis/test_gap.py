@@ -14,15 +14,17 @@ ICY = set_up({"slip": 0.1})
 
 
 @pytest.mark.parametrize(
-    ("flags", "reason"),
+    ("flags", "at", "reason"),
     [
-        ({"slip": 0.1}, "the discount: this policy is optimal at γ 0.95"),
-        ({"world": "lake8", "gamma": 1}, "the step limit: this policy is optimal at γ 1"),
-        ({"algo": "sarsa", "gamma": 1}, "exploring: this policy is optimal at γ 1, ε 0.1"),
+        ({"slip": 0.1}, "γ 0.95", "the discount"),
+        ({"world": "lake8", "gamma": 1}, "γ 1", "the step limit"),
+        ({"algo": "sarsa", "gamma": 1}, "γ 1, ε 0.1", "exploring"),
     ],
 )
-def test_solve_gives_the_reason_for_a_gap(flags, reason):
-    assert f"is due to {reason}\n" in str(cliff_tui.solve(**flags))
+def test_solve_gives_the_reason_for_a_gap(flags, at, reason):
+    report = str(cliff_tui.solve(**flags))
+    assert f"this policy is optimal at {at}\n" in report
+    assert f"the gap is due to {reason}\n" in report
 
 
 @pytest.mark.parametrize("flags", [{}, {"slip": 0.1, "gamma": 1}, {"world": "maze"}, {"max_steps": 10}])
@@ -45,7 +47,7 @@ def test_the_verdict_calls_the_optimal_policy_optimal():
 
 def test_any_other_policy_is_told_what_it_can_reach():
     rows = dict(verdict_rows(judge(ICY, solve(ICY.world, 1).q, 0.1)))
-    assert rows["best possible"] == "averages -23.29; the policy optimal at γ 0.95 earns -36.67"
+    assert rows["best possible"] == "averages -23.29 (-36.67 if optimal at γ 0.95)"
     assert "optimal" not in rows["best move"]
 
 
