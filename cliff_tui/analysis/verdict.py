@@ -76,7 +76,7 @@ def judge(setup: Setup, q: Floats, epsilon: float) -> Verdict:
     n_optimal = int((world.reachable & (exact.is_best | ~greedy).all(axis=1)).sum()) if exact else 0
     acting = greedy if settings.ties == "random" else as_mask(world, q.argmax(axis=1))
     route, exploring = _evaluate_policy(world, acting.tobytes(), epsilon, settings.max_steps)
-    best = best_possible(setup)
+    best, untrained = best_possible(setup), is_untrained(world, q)
     trade_off = _trade_off(route, best.route, exploring, settings.max_steps)
     return Verdict(
         setup,
@@ -84,12 +84,12 @@ def judge(setup: Setup, q: Floats, epsilon: float) -> Verdict:
         route,
         n_optimal,
         exploring,
-        is_untrained(world, q),
+        untrained,
         best_score(setup),
         best,
         trade_off,
         gap=gap_to_par(exact, settings.max_steps) if exact else None,
-        is_optimal=exact is not None and _is_optimal(q.argmax(axis=1).tobytes(), exact),
+        is_optimal=exact is not None and not untrained and _is_optimal(q.argmax(axis=1).tobytes(), exact),
     )
 
 

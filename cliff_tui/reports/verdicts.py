@@ -39,7 +39,7 @@ def verdict_rows(verdict: Verdict, brief: bool = False) -> list[Row]:
     known = f"known in {verdict.n_optimal} of {world.reachable.sum()} {world.definition.STATE_NOUN}s"
     # What exploring alone costs is told as the trade-off, once the learner has made it.
     if (gap := verdict.gap) and gap.reasons != ("exploring",) and not brief:
-        if verdict.is_optimal and not verdict.is_untrained:
+        if verdict.is_optimal:
             best += f"; the gap is due to {_describe_reasons(gap)}"
             known += f"; it is {_describe_optimum(gap.exact)}"
         else:
