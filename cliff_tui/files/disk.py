@@ -12,6 +12,12 @@ from cliff_tui.errors import CliffError, errors_about
 
 MAX_BYTES = 16 * 1024 * 1024
 LIMIT = "the limit is 16 MB"
+# Unicode, and what Excel and Notepad save in each part of the world. Offered every encoding that it knows, chardet
+# takes some short ASCII for HZ or UTF-7, and a few accents for a DOS code page.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1250", "cp1251", "cp1252", "cp932", "cp949", "gb18030", "big5"),
+)
 
 
 def user_path(text: str) -> Path:
@@ -33,9 +39,15 @@ def read_bytes(path: Path) -> bytes:
 
 
 def as_text(data: bytes) -> str:
-    if b"\0" in data:
-        raise CliffError("this is neither a NumPy file nor UTF-8 text; if it is text, save it as UTF-8")
-    return data.decode("utf-8-sig", errors="replace")
+    import chardet
+
+    encoding = chardet.detect(data, max_bytes=MAX_BYTES, include_encodings=_ENCODINGS)["encoding"]
+    if encoding is None:
+        raise CliffError("this is binary data, neither a NumPy file nor text; save it with np.save, or as plain text")
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError as error:
+        raise CliffError(f"byte {error.start:,} is not {encoding} text; save the file again as UTF-8") from error
 
 
 def check_writable(path: Path, replace: bool) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from cliff_tui.errors import CliffError
-from cliff_tui.files.disk import check_writable, write_whole
+from cliff_tui.files.disk import as_text, check_writable, write_whole
 from cliff_tui.files.spreadsheet import csv_bytes
 
 
@@ -54,3 +54,32 @@ def test_a_private_file_stays_private_when_it_is_replaced():
 @pytest.mark.parametrize("text", ["=1", "+1", "-1", "@a", " =1"])
 def test_text_that_a_spreadsheet_would_run_is_marked_as_text(text):
     assert csv_bytes([{"name": text, "number": -1}]).decode().splitlines()[1] == f"'{text},-1"
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("S..G\r\n", "utf-16"),
+        ("S..G\n", "utf-8-sig"),
+        ("↓→", "utf-8"),
+        ("café", "utf-8"),
+        ("S~{ab~}G", "ascii"),
+        (",Flur,Küche,Büro\nFlur,,0,\n", "cp1252"),
+        ("S\xa0.\xa0G", "cp1252"),
+        (",客厅,厨房,阳台\n客厅,,0,\n", "gbk"),
+        (",зал,кухня,сад\nзал,,0,\n", "cp1251"),
+        pytest.param("0.5 1.5\n" * 100_000 + "é", "utf-8", id="an accent at the end of a long file"),
+    ],
+)
+def test_text_comes_back_as_it_was_written(text, encoding):
+    assert as_text(text.encode(encoding)) == text
+
+
+def test_binary_data_is_called_that():
+    with pytest.raises(CliffError, match="binary data"):
+        as_text(bytes(range(256)))
+
+
+def test_a_damaged_character_is_refused_and_not_replaced():
+    with pytest.raises(CliffError, match="save the file again as UTF-8"):
+        as_text("S..G".encode("utf-16")[:-1])
