@@ -64,8 +64,7 @@ def starting_points(
     """As `starting_point`, and the setup of each combination of the keywords that are lists."""
     lists = {name: value for name, value in keywords.items() if value is not None}
     combined = combinations(lists, setting_names(allowed))
-    given, definition = read_arguments(world, {}, allowed)
-    start = starting_point(Arguments(given | combined[0], definition), from_)
+    start = starting_point(read_arguments(world, combined[0].checked, allowed), from_)
     setups = [start.setup.changed(each) for each in combined]
     for setup in setups:
         check_finite(setup)

@@ -1,7 +1,7 @@
 """Which settings each function takes, with their types. Each command has the flags of the function that it calls."""
 
-from collections.abc import Iterable
-from typing import Generic, TypedDict, TypeVar
+from collections.abc import Iterable, Mapping
+from typing import Any, Generic, TypedDict, TypeVar
 
 # `compare` takes a list wherever the others take one name or number.
 Name = TypeVar("Name")
@@ -10,10 +10,11 @@ Count = TypeVar("Count")
 
 
 class RuleKeywords(TypedDict, Generic[Number, Count], total=False):
+    tiles: str | Mapping[Any, str]
     fall: str
     slip: Number
     start: str | int | tuple[int, int]
-    goal: str | int
+    goal: str | int | tuple[int, int]
     max_steps: Count
 
 

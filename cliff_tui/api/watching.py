@@ -39,6 +39,9 @@ def watch(
     # The rules say how to read a table, which may be from a world where some of them make no sense.
     unsuited = ("preset", "gamma", *names_in("world")) if world is None else ()
     session = _session(starting_point(Arguments(given.without("order", *unsuited), definition)))
+    if "tiles" in given:  # they are drawn on this world's map by now, and would not suit another that is chosen later
+        definition = session.first_setup.world.definition
+        given = given.without("tiles", *{"goal"} & {*definition.UNUSED_RULES})
     watcher = session.state(Watcher)
     watcher.given, watcher.definition, watcher.hints = given, definition, layout_hints(given, axes, row_zero)
     source = None if table is None else table_source(table)

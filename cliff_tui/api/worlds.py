@@ -55,7 +55,8 @@ def load_world(world: WorldLike = "cliff", **rules: Unpack[RuleKeywords[float, i
     """Open a built-in world by its name, or a map, a reward matrix or a world file by its path.
 
     The rules are `fall` ("restart" or "end"), `slip`, `start`, `goal` and `max_steps`. They go wherever the world does,
-    unless a later call gives its own.
+    unless a later call gives its own. `tiles` says what a map's symbols mean, as "0=ground,1=wall" or as a dictionary;
+    `start` and `goal` then take a cell.
     """
     return LoadedWorld(read_arguments(world, rules, RuleKeywords))
 
@@ -64,5 +65,8 @@ def read_arguments(world: WorldLike | None, keywords: Mapping[str, object], allo
     """A keyword that is None counts as not given."""
     given = Overrides({name: value for name, value in keywords.items() if value is not None}, setting_names(allowed))
     if isinstance(world, LoadedWorld):
-        return Arguments(world._arguments.given | given, world._arguments.definition)
+        earlier, definition = world._arguments
+        # These are drawn on the map as it is read, so new ones mean reading it again.
+        is_redrawn = "tiles" in given or ("tiles" in earlier and ("start" in given or "goal" in given))
+        return Arguments(earlier | given, None if is_redrawn else definition)
     return Arguments(given if world is None else Overrides(world=path_text(world)) | given, None)

@@ -17,12 +17,14 @@ from cliff_tui.files.cells import Numbers, not_a_number, parse_cell
 _COMMA_NUMBER = re.compile(r"[-+]?\d+,\d+(?:[eE][-+]?\d+)?")
 _MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 _NOT_DATA = re.compile(r"\s*(?:#(?!N/A)|//|sep=|\[\d+ rows x|[-=+|: ]*[-=]{3}[-=+|: ]*$)")
+_LONG_NAME = re.compile(r"[^\W\d]\S*(?: \w\S*)+ +(?:(?:-?[\d.]+|NaN|-inf|-)  +)+(?:-?[\d.]+|NaN|-inf|-)$")
 _SURELY_AN_INDEX = 12  # rows; fewer might count up by chance
 
 
 class _Row(NamedTuple):
     line: int
     cells: list[str]
+    is_spaced: bool = False  # nothing but spaces parts its cells
 
     @property
     def is_blank(self) -> bool:
@@ -40,7 +42,9 @@ class _Row(NamedTuple):
 
 def read_sheet(text: str, fits: Callable[[tuple[int, ...]], bool]) -> Numbers:
     lines = text.split("\n")
-    rows = _split([(place, line) for place, line in enumerate(lines, 1) if line.strip() and not _NOT_DATA.match(line)])
+    # A line of tabs alone is a row of empty cells.
+    kept = [(place, line) for place, line in enumerate(lines, 1) if line.strip(" ") and not _NOT_DATA.match(line)]
+    rows = _split(kept)
     header, body = _header_and_body(rows)
     heading = "\n".join(lines[: body[0].line - 1])
     readings = list(_readings(header, body, has_heading=bool(heading.strip())))
@@ -58,16 +62,39 @@ def _split(lines: list[tuple[int, str]]) -> list[_Row]:
         raise CliffError("found text but no numbers; expected a table of numbers")
     separator = _separator(with_digits)
     if separator is None:
-        rows = [_Row(place, re.findall(r"\([^()]*\)|\S+", line)) for place, line in lines]
+        has_long_names = any(_LONG_NAME.match(line) for line in with_digits)
+        rows = [_Row(place, _spaced_cells(line, has_long_names)) for place, line in lines if line.strip()]
+        rows = [row._replace(is_spaced=True) for row in rows]
     else:
         try:
             rows = [
                 _Row(place, [cell.strip() for cell in next(csv.reader([line], delimiter=separator))])
                 for place, line in lines
+                if line.strip() or separator in line
             ]
         except csv.Error as error:
             raise CliffError("a cell is far too long to be a number") from error
-    return _with_decimal_points(rows, separator)
+    return _with_decimal_points(_with_lost_tabs(rows) if separator == "\t" else rows, separator)
+
+
+def _spaced_cells(line: str, has_long_names: bool) -> list[str]:
+    """Where names have spaces in them, as in pandas' print-out, it takes two to end one."""
+    if not has_long_names:
+        return re.findall(r"\([^()]*\)|\S+", line)
+    return re.findall(r"[^\W\d]\S*(?: [^\s-]\S*)*|\S+", line)
+
+
+def _with_lost_tabs(rows: list[_Row]) -> list[_Row]:
+    """Editors trim tabs from the end of a line, but headings with an empty corner still show how long a row is."""
+    for place, top in enumerate(rows):
+        if len(top.cells) > 2 and not top.cells[0] and all(top.cells[1:]):
+            named = [row.cells[0].lower() in map(str.lower, top.cells[1:]) for row in rows[place + 1 :]]
+            padded = [
+                row._replace(cells=row.cells + [""] * (len(top.cells) - len(row.cells))) if is_named else row
+                for row, is_named in zip(rows[place + 1 :], named, strict=True)
+            ]
+            return rows[: place + 1] + padded
+    return rows
 
 
 def _separator(lines: list[str]) -> str | None:
@@ -94,7 +121,7 @@ def _with_decimal_points(rows: list[_Row], separator: str | None) -> list[_Row]:
         plain, decimal = cell.replace(",", ""), cell.replace(",", ".")
         raise CliffError(f"line {line}: '{cell}' could mean {plain} or {decimal}; write it without the comma")
     return [
-        _Row(row.line, [cell.replace(",", ".") if _COMMA_NUMBER.fullmatch(cell) else cell for cell in row.cells])
+        row._replace(cells=[cell.replace(",", ".") if _COMMA_NUMBER.fullmatch(cell) else cell for cell in row.cells])
         for row in rows
     ]
 
@@ -118,17 +145,31 @@ def _header_and_body(rows: list[_Row]) -> tuple[_Row | None, list[_Row]]:
         return row.has_numbers and (is_like_the_rest or not any(words))
 
     places = [place for place, row in enumerate(rows) if is_data(row)]
-    named = [place for place, row in enumerate(rows[: places[0]]) if len(row.cells) == width <= sum(row.words) + 1]
-    named = named if width > 2 else []
+    used = sum(any(row.cells[column] for row in numeric if len(row.cells) == width) for column in range(width))
+    labels = {row.cells[0].lower() for row in rows[places[0] :] if row.words[:1] == [True]}
+    for place, row in enumerate(rows[: places[0]]):
+        if len(row.cells) == width - 1 and labels & {cell.lower() for cell in row.cells}:
+            rows[place] = row._replace(cells=["", *row.cells])  # nothing is printed above the rows' names
+    named = [
+        place
+        for place, row in enumerate(rows[: places[0]])
+        if len(row.cells) == width and sum(row.words) >= max(used - 1, 2)
+    ]
+    header = rows[named[-1]] if named else None
     body = rows[named[-1] + 1 if named else places[0] : places[-1] + 1]
     is_labelled = body[-1].words[0]
     for row in rows[places[-1] + 1 :]:
         is_row = is_labelled and len(row.cells[0].split()) <= len(body[-1].cells[0].split())
+        is_row |= header is not None and not row.is_blank and _first_filled(row) in map(str.lower, header.cells)
         if len(row.cells) == width and (is_row or not any(row.words)):
             body.append(row)
     if len(body) > 1 and len(body[0].cells) == width - 1 and _counts_up(body[0].cells):
         body[0] = _Row(body[0].line, ["", *body[0].cells])  # pandas prints nothing above its index
-    return rows[named[-1]] if named else None, body
+    return header, body
+
+
+def _first_filled(row: _Row) -> str:
+    return next(cell for cell in row.cells if cell).lower()
 
 
 def _readings(header: _Row | None, body: list[_Row], has_heading: bool) -> Iterator[Numbers]:
@@ -152,12 +193,23 @@ def _readings(header: _Row | None, body: list[_Row], has_heading: bool) -> Itera
             may_be_labelled = has_words or has_heading or skip or len(data) >= _SURELY_AN_INDEX
             labelled = _label_columns(data, left, right, has_words) if may_be_labelled else 0
             labels = tuple(",".join(row.cells[left : left + labelled]) for row in data)
+            top = rows[0] if skip else header
             for end in dict.fromkeys((right, width)):
                 if labelled:
-                    yield Numbers(_values(data, left + labelled, end), row_labels=labels)
+                    names = _column_names(top, left + labelled, end)
+                    yield Numbers(_values(data, left + labelled, end), row_labels=labels, column_labels=names)
                 if not labelled or (not has_words and len(data) < _SURELY_AN_INDEX):
                     for start in dict.fromkeys((left, 0)):
-                        yield Numbers(_values(data, start, end))
+                        yield Numbers(_values(data, start, end), column_labels=_column_names(top, start, end))
+
+
+def _column_names(header: _Row | None, start: int, end: int) -> tuple[str, ...]:
+    """Spaced words may be a title that happens to have one for each column; "My little world" begins as one does."""
+    if header is None:
+        return ()
+    first, *others = header.cells
+    is_title = header.is_spaced and start == 0 and first[:1].isupper() and any(cell.islower() for cell in others)
+    return () if is_title else tuple(header.cells[start:end])
 
 
 def _label_columns(rows: list[_Row], left: int, right: int, has_words: bool) -> int:

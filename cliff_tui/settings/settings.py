@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Self
 
 from cliff_tui.algorithms.catalogue import ALGORITHMS, Algorithm
 from cliff_tui.errors import CliffError
-from cliff_tui.settings.value_types import Choice, Order, Real, Switch, Text, ValueType, Whole
+from cliff_tui.settings.value_types import Choice, Order, Real, Switch, Text, Tiles, ValueType, Whole
 from cliff_tui.words import number, unknown_name
 from cliff_tui.worlds.world import Rules
 
@@ -36,6 +36,9 @@ _FRACTION = Real(0, 1)
 @dataclass(frozen=True)
 class Settings:
     world: str = _setting("cliff", Text("NAME|FILE"), "source", "world", "A built-in world, or a file.")
+    tiles: str | None = _setting(
+        None, Tiles(), "source", "tiles", "What a map's symbols are: ground, wall, trap, start or goal."
+    )
     preset: str | None = _setting(None, Choice(PRESETS), "source", "preset", "As the blog tutorial, or as the book.")
     algo: str = _setting("q-learning", Choice(ALGORITHMS), "learner", "algorithm", "The update rule.")
     alpha: float = _setting(0.1, Real(0, 1, above_low=True), "learner", "α", "Step size: how far an update moves.")
@@ -53,7 +56,7 @@ class Settings:
     )
     slip: float = _setting(0.0, _FRACTION, "world", "slip", "Chance of moving sideways; takes 2/3 too.")
     start: str = _setting("fixed", Text("WHERE"), "world", "start", "fixed, left-column, anywhere, 2,0, a room.")
-    goal: str | None = _setting(None, Text("ROOM"), "world", "goal", "The goal room; the last unless given.")
+    goal: str | None = _setting(None, Text("WHERE"), "world", "goal", "A room, else the last; or a map's cell.")
     from_: str | None = _setting(None, Text("TABLE"), "source", "from", "Go on learning from a saved table.")
     episodes: int = _setting(4000, Whole(1, 10**7), "learner", "episodes", "Episodes to train at once.")
     max_steps: int = _setting(10_000, Whole(1, 10**9), "world", "max steps", "An episode is cut short after this.")

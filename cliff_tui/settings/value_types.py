@@ -1,10 +1,11 @@
 """The types of value that a setting can take. Each checks text from a flag or a dialog, or a Python value."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import NamedTuple, TypeAlias
 
 from cliff_tui.errors import CliffError
 from cliff_tui.words import listed
+from cliff_tui.worlds.legend import format_legend, parse_legend
 from cliff_tui.worlds.moves import format_order, parse_order
 
 
@@ -73,6 +74,15 @@ class Order:
         return format_order(parse_order(_as_text(value)))
 
 
+class Tiles:
+    metavar = "0=KIND,..."
+
+    def parse(self, value: object) -> str:
+        if isinstance(value, Mapping):
+            value = format_legend({str(symbol) or " ": str(kind) for symbol, kind in value.items()})
+        return format_legend(parse_legend(_as_text(value)))
+
+
 class Text(NamedTuple):
     """Its meaning depends on the world or the disk, so it is checked where it is used."""
 
@@ -91,4 +101,4 @@ class Switch:
         return value
 
 
-ValueType: TypeAlias = Real | Whole | Choice | Order | Text | Switch
+ValueType: TypeAlias = Real | Whole | Choice | Order | Tiles | Text | Switch

@@ -12,7 +12,7 @@ from cliff_tui.files.cells import Numbers
 from cliff_tui.files.disk import read_bytes
 from cliff_tui.files.npy import as_real_array
 from cliff_tui.settings.settings import Overrides, names_in
-from cliff_tui.settings.setup import Setup, set_up
+from cliff_tui.settings.setup import Setup, definition_for, set_up
 from cliff_tui.tables.dictionaries import arrays_from, frame_as_dictionary
 from cliff_tui.tables.layout import Layout, LayoutHints, axes_fitting
 from cliff_tui.tables.recognise import SURE, has_too_many_orders, labelled_order, rank
@@ -20,7 +20,7 @@ from cliff_tui.tables.sources import arrays_in, bundled_tables, locate
 from cliff_tui.tables.store import Description, read_description
 from cliff_tui.tables.table import Reading, Table
 from cliff_tui.words import listed
-from cliff_tui.worlds.catalogue import builtin_definition, builtin_names, load_definition
+from cliff_tui.worlds.catalogue import builtin_definition, builtin_names
 from cliff_tui.worlds.world import Definition
 from cliff_tui.worlds.worldfile import format_world
 
@@ -52,7 +52,7 @@ class Opener:
         """`definition` saves loading the world given. With none given, `preferred` replaces built-ins of its shape."""
         self._given, self._preferred = given, preferred
         self._hints = hints or LayoutHints(given.values.order)
-        self._definition = definition or (load_definition(given.values.world) if "world" in given else None)
+        self._definition = definition or (definition_for(given) if "world" in given or "tiles" in given else None)
         self._described: dict[str, Setup] = {}
         if self._definition:
             set_up(given, self._definition).world.actions_in(self._hints.order)  # refuses bad settings at once

@@ -16,6 +16,7 @@ from cliff_tui.worlds.world import UNREACHABLE, Rules, World
 
 MAX_CELLS = 2500
 GROUND, START, GOAL, TRAP, WALL = STANDARD_SYMBOLS = ".", "S", "G", "C", "#"
+CELL = re.compile(r"\s*[(\[]?\s*([0-9]{1,6})\s*[, ]\s*([0-9]{1,6})\s*[)\]]?\s*")
 
 TileKind: TypeAlias = Literal["ground", "goal", "trap", "wall"]
 
@@ -75,14 +76,32 @@ class Grid:
         width = self.shape[1]
         return replace(self, rows=tuple(symbols[at : at + width] for at in range(0, len(symbols), width)))
 
+    def with_only(self, symbol: str, cell: str) -> Self:
+        """The grid with its one start or its one goal in a cell, such as "2,0"."""
+        name = self.tiles[symbol].name
+        state = self._state_at(cell, name, choices="")
+        here = self.symbols[state]
+        if here != symbol and (here == START or self.kind_of(state) != "ground"):
+            raise CliffError(f"{name} {self.label(state)} is a {self.tiles[here].name}; put it on ground")
+        return replace(self, rows=tuple(row.replace(symbol, GROUND) for row in self.rows)).painted(state, symbol)
+
+    def _state_at(self, cell: str, setting: str, choices: str) -> int:
+        match = CELL.fullmatch(cell)
+        if not match:
+            raise CliffError(f"{setting} must be {choices}a cell such as 2,0; got '{cell[:40]}'")
+        (row, column), (rows, columns) = map(int, match.groups()), self.shape
+        if row >= rows or column >= columns:
+            raise CliffError(f"{setting} ({row},{column}) is outside the {rows}×{columns} grid; cells count from (0,0)")
+        return row * columns + column
+
     def build(self, rules: Rules) -> World:
-        if rules.goal is not None:
-            raise CliffError("goal names a room of a reward matrix; a grid's goal is the G on its map")
+        if rules.goal is not None and not self._is_only_goal(rules.goal):
+            raise CliffError("a grid's goal is the G on its map; --goal is for rooms, or a map with --tiles or no G")
         tiles = [self.tiles[symbol] for symbol in self.symbols]
         kinds = np.array([tile.kind for tile in tiles])
         home = self._marked_start()
         if "goal" not in kinds:
-            raise CliffError("the map has no goal; mark one with G")
+            raise CliffError("the map has no goal; mark one with G, or give its cell, as in --goal 2,3")
 
         probabilities = [1 - rules.slip, rules.slip / 2, rules.slip / 2] if rules.slip else [1.0]
         outcomes = [[move, *_sideways(move)] if rules.slip else [move] for move in self.moves]
@@ -114,10 +133,14 @@ class Grid:
         _check_episodes_can_end(world, home)
         return world
 
+    def _is_only_goal(self, cell: str) -> bool:
+        goals = [state for state, symbol in enumerate(self.symbols) if symbol == GOAL]
+        return bool(CELL.fullmatch(cell)) and goals == [self._state_at(cell, "goal", choices="")]
+
     def _marked_start(self) -> int:
         marked = [state for state, symbol in enumerate(self.symbols) if symbol == START]
         if not marked:
-            raise CliffError("the map has no start; mark one with S")
+            raise CliffError("the map has no start; mark one with S, or give its cell, as in --start 0,0")
         if len(marked) > 1:
             cells = listed([self.label(state) for state in marked], most=4)
             raise CliffError(f"the map has more than one start, at {cells}; keep one S")
@@ -136,7 +159,7 @@ class Grid:
         return row * columns + column
 
     def _starts(self, world: World, start: str) -> Ints:
-        rows, columns = self.shape
+        columns = self.shape[1]
         usable = np.flatnonzero(~world.terminal & (world.steps_to_goal < UNREACHABLE))
         if start == "anywhere":
             return usable
@@ -144,15 +167,10 @@ class Grid:
             if not (usable % columns == 0).any():
                 raise CliffError("start left-column: no ground in column 0 leads to the goal")
             return usable[usable % columns == 0]
-        cell = re.fullmatch(r"[(\[]?\s*([0-9]{1,6})\s*[, ]\s*([0-9]{1,6})\s*[)\]]?", start)
-        if not cell:
-            raise CliffError(f"start must be fixed, left-column, anywhere or a cell such as 2,0; got '{start}'")
-        row, column = map(int, cell.groups())
-        if row >= rows or column >= columns:
-            raise CliffError(f"start ({row},{column}) is outside the {rows}×{columns} grid; cells count from (0,0)")
-        if world.terminal[row * columns + column]:
-            raise CliffError(f"start ({row},{column}) is a {self.tiles[self.rows[row][column]].name}; start on ground")
-        return np.array([row * columns + column])
+        state = self._state_at(start, "start", choices="fixed, left-column, anywhere or ")
+        if world.terminal[state]:
+            raise CliffError(f"start {self.label(state)} is a {self.tiles[self.symbols[state]].name}; start on ground")
+        return np.array([state])
 
 
 def _sideways(move: Move) -> list[Move]:

@@ -1,5 +1,6 @@
 """Rooms and their doors, and the World that they make. An action is the room that its door leads to."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -7,13 +8,23 @@ from typing import ClassVar
 
 import numpy as np
 
-from cliff_tui.arrays import Floats
+from cliff_tui.arrays import Bools, Floats
 from cliff_tui.errors import CliffError
 from cliff_tui.words import listed
 from cliff_tui.worlds.moves import Move
 from cliff_tui.worlds.world import UNREACHABLE, Rules, World
 
 MAX_ROOMS = 64
+
+
+def room_name(heading: str) -> str:
+    """A heading without the word "room", which messages add themselves."""
+    return re.sub(r"^(?i:room)(?:[\W_]+(?=.)|(?=\d|[A-Z]$))", "", " ".join(heading.split())).rstrip(":")
+
+
+def name_key(heading: str) -> str:
+    """The same for names that differ only in case and spaces."""
+    return room_name(heading).casefold().replace(" ", "")
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +38,7 @@ class Rooms:
     home: int | None = None  # where the greedy route is reported from
     settings: Mapping[str, object] = field(default_factory=dict)
     usual_order: str = ""
+    shut_by_minus_one: Bools | None = None  # where its file has a -1 that was taken to mean no door
 
     @cached_property
     def shape(self) -> tuple[int]:
@@ -59,6 +71,7 @@ class Rooms:
             if origin == goal:
                 raise CliffError(f"start: {self.label(origin)} is the goal; start in another room")
 
+        self._check_minus_one_is_clear(is_goal)
         doors = ~np.isnan(self.rewards)
         # A goal without doors still needs one entry, so that its value reads 0.
         doors[goal, goal] |= not doors[goal].any()
@@ -80,10 +93,24 @@ class Rooms:
         _check_episodes_can_end(world, goal)
         return world
 
+    def _check_minus_one_is_clear(self, is_goal: Bools) -> None:
+        """The goal's row is left out, since no move starts there."""
+        if self.shut_by_minus_one is None:
+            return
+        minus_ones = self.shut_by_minus_one & ~is_goal[:, None]
+        empty = np.isnan(self.rewards) & ~self.shut_by_minus_one & ~is_goal[:, None]
+        if minus_ones.any() and empty.any():
+            source, target = np.argwhere(minus_ones)[0].tolist()
+            raise CliffError(
+                f"the -1 from {self.label(source)} to {self.label(target)} is ambiguous, since empty cells mark "
+                "missing doors here. If -1 is what a door pays, add --tiles=-1=door; if it means no door, "
+                "mark every missing door in the same way"
+            )
+
     def _room_named(self, name: str, setting: str) -> int:
-        for names in ([label.lower() for label in self.labels], [str(room) for room in range(len(self.labels))]):
-            if name.lower() in names:
-                return names.index(name.lower())
+        for names in (list(map(name_key, self.labels)), [str(room) for room in range(len(self.labels))]):
+            if name_key(name) in names:
+                return names.index(name_key(name))
         also = "fixed, anywhere or " if setting == "start" else ""
         raise CliffError(f"{setting} must be {also}a room from {self.labels[0]} to {self.labels[-1]}; got '{name}'")
 

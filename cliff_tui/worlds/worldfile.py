@@ -9,20 +9,23 @@ import numpy as np
 
 from cliff_tui.errors import CliffError, errors_about
 from cliff_tui.words import listed, unknown_name
+from cliff_tui.worlds.drawings import SPACERS
 from cliff_tui.worlds.grid import GOAL, GROUND, STANDARD_SYMBOLS, TRAP, Grid, Tile, TileKind, standard_tiles
-from cliff_tui.worlds.maps import SPACERS, is_square, read_map, read_rooms
+from cliff_tui.worlds.legend import MINUS_ONE_IS_A_DOOR, NO_LEGEND, Legend
+from cliff_tui.worlds.maps import Spelling, read_map, spelt
+from cliff_tui.worlds.matrices import read_matrix, read_rooms
 from cliff_tui.worlds.moves import USUAL_MOVES, format_order, moves_named, parse_order
 from cliff_tui.worlds.rooms import Rooms
 from cliff_tui.worlds.world import MAX_REWARD, Definition
 
 T = TypeVar("T")
-_TYPE_NAMES = {str: "text in quotes", dict: "a [section]", list: "a list", int: "a whole number"}
+_TYPE_NAMES = {str: "text in quotes", dict: "a [section]", list: "a list", int: "a whole number", bool: "true or false"}
 _RULES = ("fall", "slip")
 _GRID_KEYS = ("map", *_RULES, "wind", "moves", "usual_order", "rewards", "tiles", "settings")
-_ROOMS_KEYS = ("rooms", "names", "home", "settings")
+_ROOMS_KEYS = ("rooms", "names", "home", "minus_one_is_a_door", "settings")
 
 
-def parse_world(name: str, text: str) -> Definition:
+def parse_world(name: str, text: str, legend: Legend = NO_LEGEND) -> Definition:
     try:
         document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
@@ -30,7 +33,8 @@ def parse_world(name: str, text: str) -> Definition:
     is_rooms = "rooms" in map(str.lower, document)
     document = _checked(document, _ROOMS_KEYS if is_rooms else _GRID_KEYS)
     settings = {rule: document[rule] for rule in _RULES if rule in document} | _get(document, "settings", {})
-    return replace(_rooms(name, document) if is_rooms else _grid(name, document), settings=settings)
+    definition = _rooms(name, document, legend) if is_rooms else _grid(name, document, legend)
+    return replace(definition, settings=settings)
 
 
 def format_world(definition: Definition) -> str:
@@ -54,10 +58,11 @@ def _grid_document(grid: Grid) -> dict[str, Any]:
 
 def _rooms_document(rooms: Rooms) -> dict[str, Any]:
     rows = (" ".join("-" if np.isnan(value) else repr(value) for value in row) for row in rooms.rewards.tolist())
-    return {"rooms": "".join(f"[{row}]\n" for row in rows), "names": list(rooms.labels), "home": rooms.home}
+    document = {"rooms": "".join(f"[{row}]\n" for row in rows), "names": list(rooms.labels), "home": rooms.home}
+    return document | ({"minus_one_is_a_door": True} if (rooms.rewards == -1).any() else {})
 
 
-def _grid(name: str, document: dict[str, Any]) -> Grid:
+def _grid(name: str, document: dict[str, Any], legend: Legend) -> Grid:
     if "map" not in document:
         raise CliffError("the file needs a 'map' or a 'rooms' key")
     with errors_about("rewards"):
@@ -70,7 +75,9 @@ def _grid(name: str, document: dict[str, Any]) -> Grid:
             tiles[symbol] = _tile(symbol, _get(own, symbol, {}), tiles)
     with errors_about("map"):
         drawing = document["map"]
-        rows = read_map("\n".join(map(str, drawing)) if isinstance(drawing, list) else _get(document, "map", ""), tiles)
+        text = "\n".join(map(str, drawing)) if isinstance(drawing, list) else _get(document, "map", "")
+        spelling = Spelling(tiles, legend)
+        rows = spelt(read_map(text, spelling), spelling)
     wind: tuple[int, ...] = tuple(_get(document, "wind", []))
     if wind and (len(wind) != len(rows[0]) or any(type(push) is not int or abs(push) > 99 for push in wind)):
         raise CliffError(f"wind must list {len(rows[0])} whole numbers from -99 to 99, one a column")
@@ -98,13 +105,14 @@ def _tile(symbol: str, entry: dict[str, Any], tiles: Mapping[str, Tile]) -> Tile
     return Tile(name, kind, _reward("reward", entry.get("reward", like.reward)))
 
 
-def _rooms(name: str, document: dict[str, Any]) -> Rooms:
-    from cliff_tui.files.numbers import read_numbers
-
+def _rooms(name: str, document: dict[str, Any], legend: Legend) -> Rooms:
+    if legend and legend != MINUS_ONE_IS_A_DOOR:
+        raise CliffError("--tiles names the tiles of a map, and this world file holds rooms")
     with errors_about("rooms"):
-        numbers = read_numbers(str(document["rooms"]), is_square)
+        numbers = read_matrix(str(document["rooms"]))
     names = tuple(map(str, _get(document, "names", [])))
-    rooms = read_rooms(name, numbers._replace(row_labels=names or numbers.row_labels))
+    is_door = _get(document, "minus_one_is_a_door", False) or bool(legend)
+    rooms = read_rooms(name, numbers._replace(row_labels=names or numbers.row_labels), is_door)
     if "home" in document and not 0 <= _get(document, "home", 0) < len(rooms.labels):
         raise CliffError(f"home must be a room from 0 to {len(rooms.labels) - 1}")
     return replace(rooms, home=document.get("home"))

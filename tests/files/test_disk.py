@@ -67,7 +67,7 @@ def test_text_that_a_spreadsheet_would_run_is_marked_as_text(text):
         (",Flur,Küche,Büro\nFlur,,0,\n", "cp1252"),
         ("S\xa0.\xa0G", "cp1252"),
         (",客厅,厨房,阳台\n客厅,,0,\n", "gbk"),
-        (",зал,кухня,сад\nзал,,0,\n", "cp1251"),
+        (",зал,кухня,сад\n", "cp1251"),
         pytest.param("0.5 1.5\n" * 100_000 + "é", "utf-8", id="an accent at the end of a long file"),
     ],
 )

@@ -94,7 +94,7 @@ def test_a_world_survives_being_written_and_read(name):
         ('map = "SG\n', "", "not valid TOML"),
         ('map = "S.G"\n[rewards]\nstep = 1', "--gamma 1", "no finite answer"),
         ("0 1 2\n1 2 3", "", "must be square"),
-        ("-1 0 0\n-1 0 -1\n0 0 0", "", "room 1 has no way out"),
+        ("-1 0 0\n-1 0 -1\n0 0 0", "--goal 2", "room 1 has no way out"),
         ("-1 0 -1\n0 -1 -1\n0 0 0", "", "cannot be reached from room 0 or room 1"),
         ("-1 0\n0 -1", "--goal 2", "a room from 0 to 1"),
         ("-1 0\n0 -1", "--slip 0.1", "slip needs a grid"),

@@ -7,7 +7,6 @@ from cliff_tui.errors import CliffError
 from cliff_tui.settings.settings import Overrides, names_in
 from cliff_tui.settings.setup import set_up
 from cliff_tui.words import printable
-from cliff_tui.worlds.catalogue import load_definition
 from cliff_tui.worlds.worldfile import format_world
 
 
@@ -45,8 +44,11 @@ class Trainings:
 
 
 def _has_changed_on_disk(name: str, training: Training) -> bool:
+    """A file that needed flags to be read is not read again, since a world is chosen here without them."""
+    if training.setup.settings.tiles:
+        return False
     try:
-        on_disk = format_world(load_definition(name))
+        on_disk = format_world(set_up(Overrides(world=name)).world.definition)
     except CliffError:
         return False
     return not training.has_been_edited and on_disk != format_world(training.world.definition)
