@@ -16,7 +16,7 @@ from cliff_tui.files.cells import Numbers, not_a_number, parse_cell
 
 _COMMA_NUMBER = re.compile(r"[-+]?\d+,\d+(?:[eE][-+]?\d+)?")
 _MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
-_NOT_DATA = re.compile(r"\s*(?:#(?!N/A)|//|sep=|\[\d+ rows x|[-=+|: ]*[-=]{3}[-=+|: ]*$)")
+_NOT_DATA = re.compile(r"\s*(?:#(?!N/A|[A-Z/0]+[!?])|//|sep=|\[\d+ rows x|[-=+|: ]*[-=]{3}[-=+|: ]*$)")
 _LONG_NAME = re.compile(r"[^\W\d]\S*(?: \w\S*)+ +(?:(?:-?[\d.]+|NaN|-inf|-)  +)+(?:-?[\d.]+|NaN|-inf|-)$")
 _SURELY_AN_INDEX = 12  # rows; fewer might count up by chance
 
@@ -145,7 +145,7 @@ def _header_and_body(rows: list[_Row]) -> tuple[_Row | None, list[_Row]]:
         return row.has_numbers and (is_like_the_rest or not any(words))
 
     places = [place for place, row in enumerate(rows) if is_data(row)]
-    used = sum(any(row.cells[column] for row in numeric if len(row.cells) == width) for column in range(width))
+    used = sum(any(row.cells[column] for row in rows if len(row.cells) == width) for column in range(width))
     labels = {row.cells[0].lower() for row in rows[places[0] :] if row.words[:1] == [True]}
     for place, row in enumerate(rows[: places[0]]):
         if len(row.cells) == width - 1 and labels & {cell.lower() for cell in row.cells}:

@@ -81,6 +81,9 @@ def _reads_as_words(row: DrawnRow, known: Collection[str]) -> bool:
     text = row.text.strip(SPACERS).strip("#/ ").removesuffix("...")
     if all(cell in known for cell in row.cells) or re.search(r"[.#]{2}", text):
         return False
+    groups = re.findall(f"[^{re.escape(SPACERS)}]+", text)
+    if 2 * sum(group in known for group in groups) > len(groups):
+        return False
     strange = [char for char in text if char not in known and char not in SPACERS]
     has_word = any(_is_word(word) for word in re.findall(r"[^\W_]+", text))
     return has_word and len(set(strange)) >= 2 and 4 * len(strange) >= len(text.translate(_WITHOUT_SPACERS))

@@ -5,7 +5,7 @@ from collections import Counter
 
 import numpy as np
 
-from cliff_tui.arrays import Bools, Floats
+from cliff_tui.arrays import Bools
 from cliff_tui.errors import CliffError
 from cliff_tui.files.cells import Numbers
 from cliff_tui.words import listed
@@ -13,6 +13,7 @@ from cliff_tui.worlds.rooms import MAX_ROOMS, Rooms, name_key, room_name
 from cliff_tui.worlds.world import MAX_REWARD
 
 _FEW_TILES = 6  # a grid has no more kinds of cell than this, as a rule
+_MIRRORED_BY_DESIGN = 6  # entries
 
 
 def is_square(shape: tuple[int, ...]) -> bool:
@@ -97,34 +98,38 @@ def read_rooms(name: str, numbers: Numbers, minus_one_is_a_door: bool) -> Rooms:
 
 def is_surely_rooms(numbers: Numbers) -> bool:
     """A square of numbers may also be a map in digits, or have one reward a cell, so rooms must show their doors."""
-    matrix, count = numbers.values, len(numbers.values)
-    # Rows or columns that are only numbered, as in 0, 1, 2 or x0, x1, x2, could as well be a grid's.
-    stems = {re.sub(r"\d+$", "", label.strip().lower()) for label in numbers.row_labels}
-    if len(stems) > 1 or any(stem.startswith(("room", "state")) for stem in stems):
+    matrix = numbers.values
+    doors, is_diagonal = np.isfinite(matrix) & (matrix != -1), np.eye(len(matrix), dtype=bool)
+    if _are_names(numbers.row_labels) or len(matrix) < 2:  # read_rooms says that one room is too few
         return True
-    doors, is_diagonal = np.isfinite(matrix) & (matrix != -1), np.eye(count, dtype=bool)
     is_varied = len(np.unique(matrix[doors])) > _FEW_TILES
     if doors.all():
         return is_varied and bool(((matrix == 0) == is_diagonal).all())  # a table of costs between every two rooms
-    exits = (doors & ~is_diagonal)[:-1]
-    if 2 * exits.any(axis=1).sum() < count - 1:
-        return False
-    prizes = doors & (matrix == matrix[doors].max())
-    if _is_paid_on_entering_one_room(prizes, doors & ~is_diagonal):
+
+    between, prizes = doors & ~is_diagonal, doors & (matrix == matrix[doors].max(initial=-np.inf))
+    has_way_out = between[:-1].any(axis=1)  # the last room is the goal, which needs none
+    if 2 * has_way_out.sum() > len(has_way_out) and _is_paid_on_entering_one_room(prizes, between):
         return True
-    # Otherwise no room but the last, which is the goal, may lead to itself, and a prize must be on some door.
-    if (doors & is_diagonal)[:-1].any() or not (prizes & ~is_diagonal).any():
+    if not has_way_out.all() or not (prizes & between).any():
         return False
-    is_two_way = count > 2 and np.array_equal(exits[:, :-1], exits[:, :-1].T) and exits[:, :-1].any()
-    return is_varied or is_two_way or not _are_traps_among_steps(matrix, doors)
+    inner = between[:-1, :-1]
+    is_two_way = np.array_equal(inner, inner.T)
+    if (doors & is_diagonal)[:-1].any():
+        # Rooms that lead to themselves look like open ground, unless too many walls are mirrored for it to be chance.
+        return is_two_way and bool((~doors & ~is_diagonal)[:-1, :-1].sum() >= _MIRRORED_BY_DESIGN)
+    # With -1 as the cost of a step, a few worse cells would be a grid's traps.
+    may_be_traps = (matrix == -1).any() and matrix[doors].min() < -1
+    return is_varied or not may_be_traps or (is_two_way and bool(between[:-1, -1].any()))
 
 
-def _is_paid_on_entering_one_room(prizes: Bools, doors_between: Bools) -> bool:
+def _are_names(labels: tuple[str, ...]) -> bool:
+    """Rows or columns that are only numbered, as in 0, 1, 2 or x0, x1, x2, could as well be a grid's."""
+    stems = {re.sub(r"\d+$", "", label.strip().lower()) for label in labels}
+    return len(stems) > 1 or any(stem.startswith(("room", "state")) for stem in stems)
+
+
+def _is_paid_on_entering_one_room(prizes: Bools, between: Bools) -> bool:
     """Whether some column holds the best reward twice or more, and no door that pays less, as the goal's does."""
-    is_goal = (prizes.sum(axis=0) >= 2) & ~(doors_between & ~prizes).any(axis=0)
-    return bool(is_goal.any() and 2 * prizes.sum() < doors_between.sum() + prizes[:, is_goal].sum())
-
-
-def _are_traps_among_steps(matrix: Floats, doors: Bools) -> bool:
-    """Whether it reads as well with -1 as the cost of a step, and most other cells as traps."""
-    return bool((matrix == -1).any() and np.median(matrix[doors]) < -1)
+    is_goal = (prizes.sum(axis=0) >= 2) & ~(between & ~prizes).any(axis=0)
+    is_rare = 2 * prizes[:, ~is_goal].sum() < between[:, ~is_goal].sum()  # ground would be everywhere
+    return bool(is_goal.any() and is_rare)

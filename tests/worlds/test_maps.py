@@ -133,6 +133,8 @@ def test_tiles_need_a_map(cli, command):
         (POND, "--tiles 0,1=wall", "SYMBOL=KIND"),
         (POND, "--tiles 0=wall,0.0=ground", "both wall and ground"),
         ("2 10 0\n0 10 3", f"--tiles {DIGITS}", "unknown tile '10'"),
+        ("#REF!,0,0\n2,0,3", f"--tiles {DIGITS}", "line 1: unknown tile"),
+        ("about 1,0,0\n2,0,3", f"--tiles {DIGITS}", "line 1: unknown tile"),
         ("7 7 7\n2 0 3", f"--tiles {DIGITS}", "unknown tile '7'"),
         (MAZE, "--tiles 0=ground,1=wall --goal 0,2", "--start 0,0"),
         (MAZE, "--tiles 0=ground,1=wall --start 0,0", "--goal 2,3"),
@@ -216,13 +218,13 @@ def test_a_stored_map_is_read_back_whatever_its_own_tiles(data, own):
     ],
 )
 def test_a_title_is_dropped(write, title):
-    assert rows_of(write("map.txt", f"{title}\n#.....\nSCCCCG")) == ("#.....", "SCCCCG")
+    assert rows_of(write("map.txt", f"{title}\n......\nSC#CCG")) == ("......", "SC#CCG")
 
 
 @pytest.mark.parametrize("row", ["WWTT..", "WWTT.", "WATER..", "W W T T . .", "xxooxx", "xxoox", "~~~~~~", "WWWAAAT"])
 def test_a_row_of_unknown_tiles_is_not_a_title(cli, write, row):
-    assert "line 1: unknown tile" in cli("solve --world", write("map.txt", f"{row}\n#.....\nSCCCCG")).refusal
+    assert "line 1: unknown tile" in cli("solve --world", write("map.txt", f"{row}\n......\nSC#CCG")).refusal
 
 
 def test_a_word_as_wide_as_the_map_may_be_either(cli, write):
-    assert "if it is a title, delete it" in cli("solve --world", write("map.txt", "Bridge\n#.....\nSCCCCG")).refusal
+    assert "if it is a title, delete it" in cli("solve --world", write("map.txt", "Bridge\n......\nSC#CCG")).refusal

@@ -76,6 +76,7 @@ def test_a_title_with_a_word_for_each_column_names_no_rooms(write):
     ("frame", "cause"),
     [
         (FRAME.rename(index={"attic": "loft"}), "no column is called 'loft' and no row is called 'attic'"),
+        (FRAME.replace(-20, "#REF!"), "line 2: '#REF!' is not a number"),
         (FRAME.iloc[:3], "no row is called 'yard'"),
         (FRAME.iloc[[0, 1, 2, 2, 3]], "more than one row is called 'attic'"),
     ],
@@ -109,6 +110,7 @@ def test_the_goals_row_has_no_say_in_what_minus_one_means(cli, write):
         "0 0 0\n0 -1 0\n0 0 10",
         "-1 -1 -100 10\n-100 -1 -1 -1\n-1 -100 -1 -1\n-1 -1 -1 -1",
         "-1 -1 -1\n-1 -1 -1\n-1 -100 -1",
+        "-1 -100 -1\n-100 -1 -1\n-100 -1 -1",
         "0.59 0.66 0.73\n0.66 0 0.81\n0.73 0.9 0",
     ],
 )
@@ -129,6 +131,7 @@ def test_a_square_array_is_rooms_once_it_has_a_goal(cli):
     [
         "0 0 -1\n0 0 100\n-1 0 100",
         "-1 0 -1\n-1 -1 1\n-1 -1 -1",
+        "0 0 -1 -1 -1\n0 0 0 -1 -1\n-1 0 0 0 -1\n-1 -1 0 0 100\n-1 -1 -1 0 -1",
         "-1 -5 -1\n-5 -1 -2\n-1 -2 -1",
         "0 -2 -9 -7\n-3 0 -4 -8\n-6 -5 0 -2\n-9 -9 -9 0",
         "import numpy as np\nR = np.array([[-1, 0, -1], [0, -1, 100], [-1, 0, 100]])",
