@@ -22,6 +22,8 @@ from cliff_tui.worlds.worldfile import parse_world
 
 _FOLDER = Path(__file__).with_name("builtin")
 _TOML_KEY = re.compile(r"""(?im)^[ \t]*(?:map[ \t]*=|rooms[ \t]*=[ \t]*["']|\[(?:rewards|settings|tiles\..*)\])""")
+_DIGITS_RUN_TOGETHER = re.compile(r"""\d{3,}|(?:["']\d{3,}["'][, ]*)+""")
+_TILE_AFTER_A_DIGIT = re.compile(r"[\d.][ ,;\t]?[SG](?!\w)|\d[.#]{2}")
 
 
 class WorldHints(NamedTuple):
@@ -88,7 +90,7 @@ def _read_definition(path: Path, hints: WorldHints) -> Definition:
     if data.startswith(NPY_MAGIC):
         numbers = Numbers(read_npy(data))
         if hints.say_map and numbers.values.ndim == 2:
-            return _plain_map(name, "\n".join(" ".join(map(str, row)) for row in numbers.values[:100_000]), hints)
+            return _plain_map(name, "\n".join(" ".join(map(str, row)) for row in numbers.values), hints)
         return _rooms(name, numbers, hints)
     other_forms.check_not_another_file(data)
     text = as_text(data)
@@ -117,8 +119,8 @@ def _is_matrix(text: str) -> bool:
     of_tiles = [place for place, line in enumerate(lines) if is_row_of_tiles(line)]
     with_numbers = [line for line in lines[min(of_tiles, default=0) :] if re.search(r"\d", line)]
     # Digits that are run together, or mixed with a map's own letters, are tiles.
-    are_run_together = all(re.fullmatch(r"""\W*\d{3,}\W*|(?:\W*["']\d{3,}["'])+\W*""", line) for line in with_numbers)
-    has_letters = any(re.search(r"[\d.#][ ,;\t]*[SG#](?![\w ][A-Za-z])|\d[.#]{2}", line) for line in with_numbers[-1:])
+    are_run_together = all(_DIGITS_RUN_TOGETHER.fullmatch(line.strip(" \t,[]")) for line in with_numbers)
+    has_letters = any(_TILE_AFTER_A_DIGIT.search(line) for line in with_numbers[-1:])
     return len(with_numbers) > len(of_tiles) and not are_run_together and not has_letters
 
 

@@ -57,6 +57,7 @@ def _matched(numbers: Numbers) -> Numbers:
     elif has_own_names:
         raise _mismatch(numbers, rows, columns)
     else:
+        _check_no_headings_were_missed(numbers)
         return numbers
     return numbers._replace(values=numbers.values[[rows.index(key) for key in wanted]], row_labels=names)
 
@@ -64,6 +65,15 @@ def _matched(numbers: Numbers) -> Numbers:
 def _is_numbering(keys: list[str]) -> bool:
     """Whether these are 0, 1, 2… or 1, 2, 3…, in any order."""
     return bool(keys) and any(set(keys) == {str(first + n) for n in range(len(keys))} for first in (0, 1))
+
+
+def _check_no_headings_were_missed(numbers: Numbers) -> None:
+    """A line above the matrix that has the rooms in another order than the rows is no mere title."""
+    line = numbers.heading.strip().rpartition("\n")[2]
+    found = (re.search(rf"(?i)(?<!\w){re.escape(label)}(?!\w)", line) for label in numbers.row_labels[:MAX_ROOMS])
+    places = [match.start() for match in found if match]
+    if 2 * len(places) > len(numbers.row_labels) and places != sorted(places):
+        raise CliffError("the headings above the matrix do not line up with its columns; give each column one name")
 
 
 def _mismatch(numbers: Numbers, rows: list[str], columns: list[str]) -> CliffError:
@@ -117,9 +127,9 @@ def is_surely_rooms(numbers: Numbers) -> bool:
     if (doors & is_diagonal)[:-1].any():
         # Rooms that lead to themselves look like open ground, unless too many walls are mirrored for it to be chance.
         return is_two_way and bool((~doors & ~is_diagonal)[:-1, :-1].sum() >= _MIRRORED_BY_DESIGN)
-    # With -1 as the cost of a step, a few worse cells would be a grid's traps.
-    may_be_traps = (matrix == -1).any() and matrix[doors].min() < -1
-    return is_varied or not may_be_traps or (is_two_way and bool(between[:-1, -1].any()))
+    # The doors could be a grid's traps among steps of -1, or its walls among empty cells.
+    may_be_tiles = matrix[doors].min() < -1 if (matrix == -1).any() else np.isin(matrix[doors], range(1, 10)).all()
+    return bool(is_varied or not may_be_tiles or (is_two_way and inner.any() and between[:-1, -1].any()))
 
 
 def _are_names(labels: tuple[str, ...]) -> bool:

@@ -175,7 +175,7 @@ class Trap:
         (npy(np.array([Trap()])), "np.save("),
         (pickle.dumps(Trap()), "np.save("),
         (b'{"q_table": [[0, 0, 0, 0]]}', "JSON object"),
-        ("1 2".encode("utf-16"), "UTF-8"),
+        ("1 2".encode("utf-16")[:-1], "UTF-8"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

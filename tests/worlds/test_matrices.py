@@ -77,6 +77,7 @@ def test_a_title_with_a_word_for_each_column_names_no_rooms(write):
     [
         (FRAME.rename(index={"attic": "loft"}), "no column is called 'loft' and no row is called 'attic'"),
         (FRAME.replace(-20, "#REF!"), "line 2: '#REF!' is not a number"),
+        (SHUFFLED.rename(columns={"attic": ""}), "do not line up"),
         (FRAME.iloc[:3], "no row is called 'yard'"),
         (FRAME.iloc[[0, 1, 2, 2, 3]], "more than one row is called 'attic'"),
     ],
@@ -111,6 +112,7 @@ def test_the_goals_row_has_no_say_in_what_minus_one_means(cli, write):
         "-1 -1 -100 10\n-100 -1 -1 -1\n-1 -100 -1 -1\n-1 -1 -1 -1",
         "-1 -1 -1\n-1 -1 -1\n-1 -100 -1",
         "-1 -100 -1\n-100 -1 -1\n-100 -1 -1",
+        ",1,,\n,,,1\n,1,,\n,,,3",
         "0.59 0.66 0.73\n0.66 0 0.81\n0.73 0.9 0",
     ],
 )
