@@ -90,7 +90,8 @@ def _read_definition(path: Path, hints: WorldHints) -> Definition:
     if data.startswith(NPY_MAGIC):
         numbers = Numbers(read_npy(data))
         if hints.say_map and numbers.values.ndim == 2:
-            return _plain_map(name, "\n".join(" ".join(map(str, row)) for row in numbers.values), hints)
+            as_csv = "\n".join(",".join(map(str, row)) for row in numbers.values.tolist()).replace("nan", "")
+            return _plain_map(name, as_csv, hints)
         return _rooms(name, numbers, hints)
     other_forms.check_not_another_file(data)
     text = as_text(data)

@@ -10,7 +10,9 @@ from cliff_tui.worlds.legend import BLANK, plain_symbol, plain_text
 
 SPACERS = " \t\xa0,;|\"'[]"
 # What a list may be called: "Map 3 : [", "desc = np.array([" or "int maze[4][4] = {".
-_LABEL = re.compile(r"^[ \t]*\w[^\n=:]{0,80}[=:][ \t]*(?:[\w.]+\()?(?=[\[{(])|^array\((?=\[)", re.MULTILINE)
+_LABEL = re.compile(
+    r"""^[ \t]*\w[^\n=:]{0,80}[=:][ \t]*(?:[\w.]+\()?(?=[\[{]|\(\s*[("'])|^array\((?=\[)""", re.MULTILINE
+)
 _LIST = re.compile(r"""^[ \t]*(?:[\[{(]\s*[\[{("']|\[[^ ,\n]*[ ,].*\],?[ \t]*$)""", re.MULTILINE)
 _AFTER_A_LIST = re.compile(r", *dtype *=.*|(?<=[\]},]) +(?:#|//) +\w{2}.*")
 _BETWEEN_LISTS = re.compile(r"(?<=[^\[][^\[][\]})]),? ?(?=[\[{(])")

@@ -63,6 +63,8 @@ def test_tiles_say_what_any_symbols_mean(write, text, tiles):
 def test_a_map_may_be_an_array():
     np.save("map.npy", [[2, 0, 1], [1, 0, 3]])
     assert rows_of("map.npy", tiles=DIGITS) == ("S.#", "#.G")
+    np.save("map.npy", [[2, 0, np.nan], [np.nan, 0, 3]])
+    assert rows_of("map.npy", tiles=f"{DIGITS},blank=wall") == ("S.#", "#.G")
 
 
 def test_a_map_in_digits_takes_the_cliffs_rules(cli, write):
@@ -85,7 +87,7 @@ def test_a_loaded_world_takes_another_goal(write):
     world = cliff_tui.load_world(write("maze.csv", MAZE), tiles="0=ground,1=wall", start="0,0", goal="0,2")
     assert cliff_tui.solve(world).route.steps == 6
     assert cliff_tui.solve(world, goal="2,0").route.steps == 2
-    assert cliff_tui.compare(world, goal="1,0", epsilon=0, runs=1, episodes=50)[0].settings.goal is None
+    assert cliff_tui.compare(world, goal="1,0", epsilon=0, runs=1, episodes=50)[0].curve[-1] == -1
 
 
 def test_a_table_from_such_a_map_needs_no_flags_again(cli, write):
@@ -215,6 +217,7 @@ def test_a_stored_map_is_read_back_whatever_its_own_tiles(data, own):
     [
         *("My little world", "Level 1", "# the bridge", "Maze", "THE BRIDGE", "迷宫", "4x4", "HW3", "## Cliff ##"),
         *("map_2.txt", "Report\nExported 2024-05-01 10:30\nPage 1 of 1", "My map,,,,,", "// cliff, v2", "Map:"),
+        "Size: (2, 6)",
     ],
 )
 def test_a_title_is_dropped(write, title):
