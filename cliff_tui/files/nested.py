@@ -7,12 +7,13 @@ import numpy as np
 
 from cliff_tui.errors import CliffError
 from cliff_tui.files.cells import Numbers, not_a_number, parse_cell
-from cliff_tui.files.npy import FROM_DICTIONARY
 
 _IGNORED = re.compile(r"(?://|#)[^\n]*|\[\d+ rows x.*|/\*[^*]*\*/|\b(?:dtype|shape) ?= ?(?:\([\d, ]*\)|[\w.'\"]+)")
 _NESTED_START = re.compile(r"[\[{]\s*[\[{(]|\(\s*\(|\[(?=\s*(?:np\.)?array\()")
 _FLAT_START = re.compile(r"(?:^|[=(:])[ \t]*(?=[\[{]\s*[-+.\dn])", re.MULTILINE)
-_DICTIONARY = re.compile(r"""\{\s*(?:"[^"\n]{0,80}"|'[^'\n]{0,80}'|\d+|[\w.]{0,20}\([^:\n]{0,80}\))\s*:""")
+_DICTIONARY = re.compile(
+    r"""\{\s*(?:"[^"\n]{0,80}"|'[^'\n]{0,80}'|[\w.]{1,40}|<.{1,60}>|[\w.]{0,20}\(.{0,120}\))\s*:"""
+)
 _TOKEN = re.compile(r"[\[\]{}()\n;]|[^\s,;\[\]{}()'\"]+\(?")
 _DEEPEST = 8
 
@@ -24,13 +25,14 @@ class _Group:
     items: "list[float | _Group]" = field(default_factory=list)
 
 
+def has_dictionary(text: str) -> bool:
+    return bool(_DICTIONARY.search(text))
+
+
 def read_nested(text: str) -> Numbers | None:
     """The table, or None if the text is not written in brackets."""
-    if _DICTIONARY.search(text):
-        raise CliffError(
-            "this is a JSON object or a dictionary, not a table of numbers. "
-            f"Save the table in it by itself, as np.save('q.npy', data[KEY]); {FROM_DICTIONARY}"
-        )
+    if has_dictionary(text):
+        raise CliffError("this is a JSON object or a dictionary; expected only the rows of numbers")
     code = _IGNORED.sub(lambda match: re.sub(r"[^\n]", " ", match[0]), text)
     if match := _NESTED_START.search(code):
         start = match.start()

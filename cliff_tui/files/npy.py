@@ -1,22 +1,28 @@
-"""NumPy's own files, with the header checked before any array is made. Nothing here unpickles."""
+"""NumPy's own files, with the header checked before any array is made."""
 
 import io
 import math
+import sys
 import warnings
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cliff_tui.errors import CliffError, errors_about
+from cliff_tui.errors import CliffError
 from cliff_tui.files.disk import LIMIT, MAX_BYTES
 
 NPY_MAGIC, ZIP_MAGIC = b"\x93NUMPY", b"PK\x03\x04"
-MAX_ARRAYS = 1000
-FROM_DICTIONARY = "for a dictionary of states, np.save('q.npy', [Q[s] for s in range(STATES)])"
+_LONGEST_TEXT = 200  # of a string in an array, which is at most one row of a map
 
 
 def read_npy(data: bytes) -> NDArray[np.float64]:
+    contents = npy_contents(data)
+    return as_real_array(None if isinstance(contents, bytes) else contents)
+
+
+def npy_contents(data: bytes) -> NDArray[Any] | bytes:
+    """The array as it was saved or, if it is of Python objects, the pickle that holds them."""
     stream = io.BytesIO(data)
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -26,22 +32,19 @@ def read_npy(data: bytes) -> NDArray[np.float64]:
     except Exception as error:  # the header is parsed as a Python literal, which fails in many ways
         raise CliffError("the .npy header is cut short or damaged") from error
     if dtype.hasobject:
-        raise CliffError(
-            "this .npy holds pickled Python objects, which are never loaded because they can run code. If you trust "
-            f"it, re-save it: Q = np.load(FILE, allow_pickle=True).tolist(); np.save('q.npy', Q); {FROM_DICTIONARY}"
-        )
+        return data[stream.tell() :]
     count = math.prod(shape)
     if count * dtype.itemsize > MAX_BYTES:
         raise CliffError(f"the header declares shape {shape}, {count * dtype.itemsize // 2**20:,} MB; {LIMIT}")
-    _check_can_hold_table(shape, dtype)
+    _check_shape(shape)
+    if dtype.itemsize == 0 or dtype.subdtype:
+        raise CliffError("the .npy header is damaged")
     found = (len(data) - stream.tell()) // dtype.itemsize
     if found < count:
         raise CliffError(f"the file is cut short: shape {shape} needs {count:,} numbers and it holds {found:,}")
     if data.startswith(NPY_MAGIC, stream.tell() + count * dtype.itemsize):
         raise CliffError("the file holds several arrays, one after another; give np.save the name, not an open file")
-    return as_real_array(
-        np.frombuffer(data, dtype, count, stream.tell()).reshape(shape, order="F" if by_column else "C")
-    )
+    return np.frombuffer(data, dtype, count, stream.tell()).reshape(shape, order="F" if by_column else "C")
 
 
 def as_real_array(values: Any) -> NDArray[np.float64]:
@@ -52,44 +55,28 @@ def as_real_array(values: Any) -> NDArray[np.float64]:
         raise CliffError(f"it cannot be made into an array: {str(error).partition('. ')[0]}") from error
     if array.nbytes > MAX_BYTES:
         raise CliffError(f"the array is {array.nbytes // 2**20:,} MB; {LIMIT}")
-    _check_can_hold_table(array.shape, array.dtype)
+    if array.dtype.kind not in "iuf":
+        kinds = {"b": "true/false values", "c": "complex numbers", "U": "text", "S": "text", "O": "Python objects"}
+        raise CliffError(f"the array holds {kinds.get(array.dtype.kind, array.dtype)}; expected real numbers")
+    _check_shape(array.shape)
     with np.errstate(all="ignore"):
         return array.astype(np.float64, order="C")
 
 
-def _check_can_hold_table(shape: tuple[int, ...], dtype: np.dtype[Any]) -> None:
-    if dtype.kind not in "iuf":
-        kinds = {"b": "true/false values", "c": "complex numbers", "U": "text", "S": "text", "O": "Python objects"}
-        raise CliffError(f"the array holds {kinds.get(dtype.kind, dtype)}; expected real numbers")
+def as_lists(array: NDArray[Any]) -> Any:
+    """Like `tolist`, for an array whose text may be bytes, very long, or damaged."""
+    if array.dtype.kind == "S":
+        array = np.char.decode(array.astype(f"S{min(array.itemsize, _LONGEST_TEXT)}"), "latin-1")
+    elif array.dtype.kind == "U":
+        array = array.astype(f"U{min(array.itemsize // 4, _LONGEST_TEXT)}", order="C")
+        if np.frombuffer(array.tobytes(), np.uint32).max(initial=0) > sys.maxunicode:
+            raise CliffError("the array's text is damaged")
+    return array.tolist()
+
+
+def _check_shape(shape: tuple[int, ...]) -> None:
     if min(shape, default=1) < 1 or len(shape) > 8:
         raise CliffError(f"the array has shape {shape}, which holds no table")
-
-
-def split_npz(data: bytes) -> dict[str, bytes]:
-    """The .npy files inside an archive, by name."""
-    import zipfile
-
-    with errors_about("the archive"):
-        try:
-            with zipfile.ZipFile(io.BytesIO(data)) as archive:
-                members = [member for member in archive.infolist() if member.filename.endswith(".npy")]
-                size = sum(member.file_size for member in members)
-                if size > MAX_BYTES:
-                    raise CliffError(f"its arrays unpack to {size // 2**20:,} MB; {LIMIT}")
-                if len(members) > MAX_ARRAYS:
-                    raise CliffError(f"it holds {len(members):,} arrays; the limit is {MAX_ARRAYS:,}")
-                if not members and any(name.endswith(".pkl") for name in archive.namelist()):
-                    raise CliffError(
-                        "it is a PyTorch pickle, which is never loaded because it can run code. "
-                        "If you trust it, re-save it: np.save('q.npy', torch.load(FILE).numpy())"
-                    )
-                if not members:
-                    raise CliffError("it holds no .npy arrays; save a spreadsheet as CSV, and unpack a zip file")
-                return {member.filename[:-4]: archive.open(member).read(member.file_size) for member in members}
-        except CliffError:
-            raise
-        except Exception as error:  # each compression method has errors of its own
-            raise CliffError("it is cut short or damaged") from error
 
 
 def npy_bytes(array: NDArray[np.float64]) -> bytes:

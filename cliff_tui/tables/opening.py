@@ -1,6 +1,6 @@
 """From a file's name or an array to tables that are ready to watch, check or learn from."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import cached_property, partial
 from typing import Any, NamedTuple, TypeAlias
 
@@ -10,13 +10,11 @@ from cliff_tui.arrays import Floats
 from cliff_tui.errors import CliffError, errors_about
 from cliff_tui.files.cells import Numbers
 from cliff_tui.files.disk import read_bytes
-from cliff_tui.files.npy import as_real_array
 from cliff_tui.settings.settings import Overrides, names_in
 from cliff_tui.settings.setup import Setup, set_up
-from cliff_tui.tables.dictionaries import arrays_from, frame_as_dictionary
 from cliff_tui.tables.layout import Layout, LayoutHints, axes_fitting
 from cliff_tui.tables.recognise import SURE, has_too_many_orders, labelled_order, rank
-from cliff_tui.tables.sources import arrays_in, bundled_tables, locate
+from cliff_tui.tables.sources import Found, bundled_tables, locate, pick, tables_in_file, tables_in_value
 from cliff_tui.tables.store import Description, read_description
 from cliff_tui.tables.table import Reading, Table
 from cliff_tui.words import listed
@@ -84,21 +82,20 @@ class Opener:
                 description = read_description(path, data)
             except CliffError as error:
                 description, notices = None, (str(error),)
-            readers = arrays_in(data, self._fits)
-            if member is not None and member not in readers:
-                raise CliffError(f"no such array; the file holds {listed([str(key) for key in readers], most=8)}")
+            found = tables_in_file(data, [setup.world for setup in self._setups], self._definition is not None)
+            found = found if member is None else {None: pick(found, member)}
+            readers = {key: partial(self._likeliest, each) for key, each in found.items()}
         except CliffError as error:
             return {source: error}
         labelled = {source if key is None else f"{source}:{key}": read for key, read in readers.items()}
-        if member is not None:
-            labelled = {source: readers[member]}
         return {label: self._attempt(label, label, read, description, notices) for label, read in labelled.items()}
 
     def _from_memory(self, values: Any) -> Numbers:
-        values = frame_as_dictionary(values) if hasattr(values, "columns") and hasattr(values, "index") else values
-        if not isinstance(values, Mapping):
-            return Numbers(as_real_array(values))
-        arrays = arrays_from(values, [setup.world for setup in self._setups], self._definition is not None)
+        found = tables_in_value(values, [setup.world for setup in self._setups], self._definition is not None)
+        return self._likeliest(list(found.values())[-1])
+
+    def _likeliest(self, found: Found) -> Numbers:
+        arrays = found.read()
         if len(arrays) == 1:
             return arrays[0]
         for numbers in arrays:
@@ -184,9 +181,6 @@ class Opener:
         if not setups:
             raise refusals[0]
         return setups
-
-    def _fits(self, shape: tuple[int, ...]) -> bool:
-        return any(axes_fitting(setup.world, shape) for setup in self._setups)
 
 
 def _other_rules(description: Description, setup: Setup) -> list[str]:

@@ -1,0 +1,197 @@
+"""Looking through a saved value for its tables, however deep they lie under keys, attributes and lists."""
+
+import math
+import re
+from collections import deque
+from collections.abc import Mapping, Sequence
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from cliff_tui.errors import CliffError
+from cliff_tui.files.cells import Numbers
+from cliff_tui.files.forms import NETWORK
+from cliff_tui.files.npy import as_lists, as_real_array
+from cliff_tui.files.saved import Allowance, StandIn, Unread, key_text
+from cliff_tui.tables.arrows import as_actions, split_rows
+from cliff_tui.tables.dictionaries import MOST_ENTRIES, arrays_from, as_number, frame_as_dictionary, parts_of
+from cliff_tui.tables.likeness import Likeness, Sighting, fits, fits_with_actions, is_table_shaped, likeness_of
+from cliff_tui.words import counted, listed
+from cliff_tui.worlds.world import World
+
+_MOST_STEPS = 1_000_000
+_STEPS_A_LOOK = 50
+_DEEPEST = 20
+_MOST_ITEMS = 1000  # a longer list is a log, and is not searched
+
+
+class Finder:
+    """One file's search. Its work is limited, and it looks near the top first, so logs cannot hide a table."""
+
+    def __init__(self, worlds: Sequence[World], is_world_given: bool) -> None:
+        self._worlds, self._is_world_given = worlds, is_world_given
+        self._allowance = Allowance(_MOST_STEPS)
+
+    def search(self, value: Any, path: tuple[str, ...] = ()) -> list[Sighting]:
+        """Everything that could be a table. A value that is itself an array is returned whatever its shape."""
+        found: list[Sighting] = []
+        refusals: list[CliffError] = []
+        waiting, seen = deque([(path, value)]), {}
+        while waiting and (self._allowance.left >= 0 or not (found or refusals)):
+            where, item = waiting.popleft()
+            if id(item) in seen:
+                continue
+            seen[id(item)] = item  # held, so that nothing else can come to have its id
+            sighting = None
+            try:
+                sighting = self._look_at(item, where, is_top=item is value)
+            except CliffError as error:
+                refusals.append(CliffError(f"{'.'.join(where[len(path) :])}: {error}") if where != path else error)
+            if sighting and (sighting.likeness or item is value):
+                found.append(sighting)
+            if len(where) < _DEEPEST and self._allowance.left >= 0 and not _is_network(item):
+                inside = self._inside(item, sighting)
+                self._allowance.left -= 4 * len(inside)
+                waiting += [((*where, key_text(key)), inner) for key, inner in inside if _may_hold_table(key, inner)]
+        best = max((sighting.likeness for sighting in found), default=None)
+        if best is None or (refusals and best <= Likeness.BY_CHANCE):
+            raise refusals[0] if refusals else CliffError(f"found no table; it holds {_described(value)}")
+        return found
+
+    def _look_at(self, item: Any, path: tuple[str, ...], is_top: bool) -> Sighting | None:
+        self._allowance.spend(_STEPS_A_LOOK)
+        if isinstance(item, Unread) or _is_network(item):
+            raise CliffError(item.reason if isinstance(item, Unread) else NETWORK)
+        if hasattr(item, "columns") and hasattr(item, "index"):
+            item = frame_as_dictionary(item)
+        if _is_labelled(item):
+            arrays = arrays_from(item, self._worlds, self._is_world_given, self._allowance)
+        elif isinstance(item, Mapping) or not (numbers := self._as_array(item, is_top)):
+            return None
+        else:
+            arrays = [numbers]
+        return Sighting(path, arrays, likeness_of(path, arrays, self._worlds))
+
+    def _as_array(self, item: Any, is_top: bool) -> Numbers | None:
+        if not isinstance(item, list | tuple | np.ndarray):  # such as a tensor that a Python program holds
+            return Numbers(as_real_array(item)) if hasattr(item, "__array__") or isinstance(item, range) else None
+        shape, first = _shape_of(item), _firsts(item)[-1]
+        is_text = isinstance(first, str) or (isinstance(first, np.ndarray) and first.dtype.kind in "SU")
+        is_promising = is_top or is_text or fits(shape, self._worlds) or is_table_shaped(shape)
+        if not is_promising or self._is_stack(item, shape):
+            return None
+        if isinstance(item, np.ndarray) and item.dtype.kind not in "OSU":
+            self._allowance.spend(item.size // 20)
+            return Numbers(as_real_array(item)) if is_top or item.dtype.kind in "iuf" else None
+        cells = self._cells(item, shape) if 0 < math.prod(shape) <= MOST_ENTRIES else None
+        if cells is None:
+            return None
+        numbers = [math.nan if cell is None else as_number(cell) for cell in cells]
+        if None not in numbers:
+            return Numbers(np.reshape(np.array(numbers), shape))
+        if not all(cell is None or isinstance(cell, str | int | float) for cell in cells):
+            return None
+        self._allowance.spend(sum(min(len(cell), 1000) for cell in cells if isinstance(cell, str)))
+        if len(shape) == 1 and not fits(shape, self._worlds) and (rows := split_rows(cells)):
+            cells, shape = [cell for row in rows for cell in row], (len(rows), len(rows[0]))
+        policy = as_actions(cells, self._worlds)
+        if policy and (is_top or np.isfinite(policy.values).sum() > len(set(cells))):  # not a list of the moves' names
+            return policy._replace(values=policy.values.reshape(shape))
+        return Numbers(as_real_array(item)) if is_top and isinstance(item, np.ndarray) else None
+
+    def _cells(self, item: Any, shape: tuple[int, ...]) -> list[Any] | None:
+        """All that nested lists hold, or None if their rows differ in length."""
+        cells = [item]
+        for size in shape:
+            if not all(_is_row(row) and len(row) == size for row in cells):
+                return None
+            self._allowance.spend(size * len(cells))
+            rows = (as_lists(row) if isinstance(row, np.ndarray) and row.ndim == 1 else row for row in cells)
+            cells = [cell for row in rows for cell in row]
+        return cells
+
+    def _is_stack(self, item: Any, shape: tuple[int, ...]) -> bool:
+        """Whether it is several tables. One array is taken for that only if they are two, as Double Q's are."""
+        if len(shape) < 3 or fits(shape, self._worlds) or (isinstance(item, np.ndarray) and shape[0] != 2):
+            return False
+        is_of_arrays = not isinstance(item, np.ndarray) and isinstance(item[0], np.ndarray) and item[0].ndim > 1
+        return is_of_arrays or len(shape) == 4 or fits_with_actions(shape[1:], self._worlds)
+
+    def _inside(self, item: Any, sighting: Sighting | None) -> list[tuple[Any, Any]]:
+        """What to look at next. Keys that are numbers may be states, or the seeds of runs that each have a table."""
+        if sighting and (sighting.likeness >= Likeness.DERIVED or not _is_labelled(item)):
+            return []
+        if isinstance(item, Mapping | list | tuple):
+            pairs = list(islice(item.items() if isinstance(item, Mapping) else enumerate(item), _MOST_ITEMS + 1))
+            are_rows = _is_labelled(item) or (not isinstance(item, Mapping) and len(item) > 4)
+            self._allowance.left -= len(pairs)
+            if len(pairs) > _MOST_ITEMS or (are_rows and all(_is_flat(inner) for _, inner in pairs)):
+                return []
+            return pairs
+        return list(enumerate(item)) if isinstance(item, np.ndarray) and self._is_stack(item, item.shape) else []
+
+
+def _is_row(item: Any) -> bool:
+    return isinstance(item, list | tuple) or (isinstance(item, np.ndarray) and item.ndim > 0)
+
+
+def _is_flat(item: Any) -> bool:
+    """Whether it is at most one state's entries, or one run's log."""
+    if isinstance(item, Mapping):
+        return len(item) < 10 and not any(_may_hold_table(*pair) for pair in item.items())
+    if isinstance(item, list | tuple):
+        return not any(_may_hold_table("", inner) for inner in item[:5])
+    return item.ndim < 2 if isinstance(item, np.ndarray) else not _may_hold_table("", item)
+
+
+def _firsts(item: Any) -> list[Any]:
+    """The item, its first row, that row's first, and so on down to something that is no list."""
+    firsts = [item]
+    while isinstance(firsts[-1], list | tuple) and firsts[-1] and len(firsts) < 6:
+        firsts.append(firsts[-1][0])
+    return firsts
+
+
+def _shape_of(item: Any) -> tuple[int, ...]:
+    """The shape of nested lists if every row is like the first, which is quick to find even for a long log."""
+    *lists, last = _firsts(item)
+    return (*map(len, lists), *(last.shape if isinstance(last, np.ndarray) else ()))
+
+
+def _is_labelled(item: Any) -> bool:
+    """Whether it is a dictionary whose first keys are mostly states or moves, or a list of such by state."""
+    for _ in range(2):
+        if isinstance(item, list | tuple) and 3 < len(item) <= MOST_ENTRIES:
+            item = item[0]
+    keys = list(islice(item, 5)) if isinstance(item, Mapping) else []
+    return 2 * sum(bool(parts_of(key)) for key in keys) > len(keys)
+
+
+def _is_network(item: Any) -> bool:
+    """One matrix of weights, with no bias, is a table by another name."""
+    keys = islice(item, 10) if isinstance(item, Mapping) else ()
+    return sum(bool(re.search(r"(?:^|\.)(?:weight|bias)$", key_text(key))) for key in keys) > 1
+
+
+def _may_hold_table(key: Any, item: Any) -> bool:
+    """An optimiser keeps arrays that are shaped like a network's weights."""
+    is_container = isinstance(item, Mapping | list | tuple | Unread) or hasattr(item, "__array__")
+    return is_container and not np.isscalar(item) and not key_text(key).lower().startswith("optim")
+
+
+def _described(value: Any) -> str:
+    if isinstance(value, Mapping) and value:
+        entries = [f"'{key_text(key)[:30]}'{_size_of(inner)}" for key, inner in islice(value.items(), 6)]
+        return listed(entries + [f"{len(value) - 6:,} more"] * (len(value) > 6))
+    if isinstance(value, StandIn):
+        return f"only an object made by '{value.name}'"
+    if isinstance(value, list | tuple) and value:
+        return f"a list of {counted(len(value), 'item')} that cannot be made into an array of a table's size"
+    if isinstance(value, np.ndarray):
+        return f"an array{_size_of(value)}"
+    return "an empty list or dictionary" if isinstance(value, Mapping | list | tuple) else "a single value"
+
+
+def _size_of(value: Any) -> str:
+    return f" of shape {_shape_of(value)}" if _is_row(value) else ""
