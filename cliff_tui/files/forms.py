@@ -11,7 +11,7 @@ JOBLIB = (
 )
 PANDAS = "it holds a pickled pandas table, which is not read; save that with table.to_json('q.json', orient='index')"
 SPARSE = "it holds a SciPy sparse matrix, which is not read; save that with np.save('q.npy', Q.toarray())"
-TENSOR_TYPE = "it holds a tensor of a type that is not read; save that with torch.save(Q.float(), 'q.pt')"
+TENSOR = "it holds a tensor in a form that is not read; save that with torch.save(Q.float(), 'q.pt')"
 NETWORK = (
     "it holds a neural network's weights, not a table. Save the network's output for every state; "
     "with one-hot states, torch.save(network(torch.eye(STATES)), 'q.pt')"

@@ -13,7 +13,7 @@ from cliff_tui.files.cells import not_a_number, parse_cell
 from cliff_tui.files.saved import key_text
 
 _MOST_BRACKETS = 500_000  # in JSON
-_MOST_PARTS = 200_000  # in a printed dictionary; Python's parser takes about a kilobyte for each
+_MOST_PARTS = 200_000  # words and signs in printed dictionaries; Python's parser takes a kilobyte for each
 _START = re.compile(r"(?:[\[(]\s{0,20}){0,3}\{")
 _BRACKET = re.compile(r"""'[^'\n]{0,200}'|"[^"\n]{0,200}"|#[^\n]*|[\[\](){}]""")
 _NAME = re.compile(r"\s*(.*?)\s*(?:[=:]|->)")
@@ -39,7 +39,7 @@ def read_json(text: str) -> dict[str, Any] | list[Any] | None:
 def read_printed(text: str) -> Any:
     """The dictionary. Several are gathered in another, each under the words before it, as in "Q1 = {...}"."""
     text = _FUNCTION.sub("None", _ENUM_MEMBER.sub(r"'\1'", text))
-    if len(re.findall(r"[-+*/%&|^~@<>=.,:(\[{]|\w+", text)) > 2 * _MOST_PARTS:
+    if len(re.findall(r"\d+\.\d*|\w+|[^\w\s']", text)) > _MOST_PARTS:
         raise CliffError("the printed dictionary is too long to read; save it with pickle.dump or json.dump")
     found: dict[str, Any] = {}
     for before, source, line in _dictionaries(text):

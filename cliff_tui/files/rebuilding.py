@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from cliff_tui.errors import CliffError
-from cliff_tui.files.forms import JOBLIB, PANDAS, SPARSE, TENSOR_TYPE
+from cliff_tui.files.forms import JOBLIB, PANDAS, SPARSE, TENSOR
 from cliff_tui.files.npy import as_lists
 from cliff_tui.files.saved import Allowance, StandIn, Unread, key_text
 
@@ -17,7 +17,7 @@ _PLAIN_TYPE = re.compile(r"[biufcSUO]\d{1,4}")
 _TORCH_TYPES = {"Double": "f8", "Float": "f4", "Half": "f2", "Long": "i8", "Int": "i4", "Short": "i2"}
 _TORCH_TYPES |= {"Char": "i1", "Byte": "u1", "Bool": "b1"}
 _UNREAD = {"pandas.core.frame": PANDAS, "pandas.core.series": PANDAS, "pandas DataFrame": PANDAS}
-_UNREAD |= {"pandas Series": PANDAS, "scipy.sparse": SPARSE}
+_UNREAD |= {"pandas Series": PANDAS, "scipy.sparse": SPARSE, "torch.storage _load_from_bytes": TENSOR}
 
 
 class Rebuilder:
@@ -25,6 +25,7 @@ class Rebuilder:
         self._allowance, self._storages = allowance, storages
 
     def named(self, module: str, name: str) -> StandIn | Unread:
+        self._allowance.spend(10)
         full_name = f"{key_text(module)} {key_text(name)}"
         if full_name.startswith("joblib.numpy_pickle"):
             raise CliffError(JOBLIB)  # raw bytes follow, which are no part of the pickle
@@ -97,14 +98,18 @@ class Rebuilder:
     def _bytes(self, data: Any) -> bytes:
         if isinstance(data, bytes):
             return data
+        if not isinstance(data, str | bytearray):
+            raise TypeError("these are not an array's bytes")
         self._allowance.spend(len(data) // _BYTES_A_STEP)
-        return data.encode("latin-1") if isinstance(data, str) else memoryview(data).tobytes()
+        return data.encode("latin-1") if isinstance(data, str) else bytes(data)
 
-    def _tensor(self, storage: StandIn, offset: int, shape: tuple[int, ...], strides: tuple[int, ...]) -> Any:
-        _, kind, key, *_ = storage.arguments[0][:3]
+    def _tensor(self, storage: Any, offset: int, shape: tuple[int, ...], strides: tuple[int, ...]) -> Any:
+        if isinstance(storage, Unread):
+            return storage
+        _, kind, key = storage.arguments[0][:3]
         code = _TORCH_TYPES.get(kind.name.removesuffix("Storage"))
         if code is None:
-            return Unread(TENSOR_TYPE)
+            return Unread(TENSOR)
         numbers = np.frombuffer(self._storages[key_text(key)], f"<{code}")
         if 0 in shape:
             return numbers[:0]

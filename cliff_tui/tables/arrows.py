@@ -103,8 +103,8 @@ def _row(line: str) -> _MapRow:
     """It has no cells if it is not a row of a map."""
     number = _ROW_NUMBER.match(line[:100])
     cells = _cells(line[number.end() if number else 0 :])
-    is_row = all(_MARK.fullmatch(cell) or _move_in(cell) for cell in set(cells)) and any(cells)
-    is_numbers = all(re.fullmatch(r"0|-1|", cell) for cell in cells)
+    is_row = all(_MARK.fullmatch(cell) or _move_in(cell) for cell in set(cells))
+    is_numbers = any(cells) and all(re.fullmatch(r"0|-1|", cell) for cell in cells)
     return _MapRow(line.strip(), int(number[1]) if number else None, cells if is_row and not is_numbers else [])
 
 
@@ -135,7 +135,11 @@ def _map(block: list[_MapRow]) -> list[list[str]] | None:
     if len(moving) < 2 and len(first) == len(set(first)):
         return None  # one row that names each move once is a heading or a legend
     width = len(block[moving[0]].cells)
-    rows = [row for place, row in enumerate(block) if len(row.cells) == width or moving[0] <= place <= moving[-1]]
+
+    def is_like_the_rest(row: _MapRow) -> bool:
+        return len(row.cells) == width and any(row.cells)
+
+    rows = [row for place, row in enumerate(block) if moving[0] <= place <= moving[-1] or is_like_the_rest(row)]
     for count, row in enumerate(rows):
         if len(row.cells) != width:
             raise CliffError(

@@ -1,10 +1,9 @@
 """Looking through a saved value for its tables, however deep they lie under keys, attributes and lists."""
 
 import math
-import re
-from collections import deque
 from collections.abc import Mapping, Sequence
-from itertools import islice
+from heapq import heappop, heappush
+from itertools import count, islice
 from typing import Any
 
 import numpy as np
@@ -21,13 +20,13 @@ from cliff_tui.words import counted, listed
 from cliff_tui.worlds.world import World
 
 _MOST_STEPS = 1_000_000
-_STEPS_A_LOOK = 50
+_STEPS_A_LOOK = 200
 _DEEPEST = 20
 _MOST_ITEMS = 1000  # a longer list is a log, and is not searched
 
 
 class Finder:
-    """One file's search. Its work is limited, and it looks near the top first, so logs cannot hide a table."""
+    """One file's search. Its work is limited, so it looks in the likeliest places first."""
 
     def __init__(self, worlds: Sequence[World], is_world_given: bool) -> None:
         self._worlds, self._is_world_given = worlds, is_world_given
@@ -37,9 +36,9 @@ class Finder:
         """Everything that could be a table. A value that is itself an array is returned whatever its shape."""
         found: list[Sighting] = []
         refusals: list[CliffError] = []
-        waiting, seen = deque([(path, value)]), {}
+        waiting, seen, turns = [(0, 0, path, value)], {}, count(1)
         while waiting and (self._allowance.left >= 0 or not (found or refusals)):
-            where, item = waiting.popleft()
+            _, _, where, item = heappop(waiting)
             if id(item) in seen:
                 continue
             seen[id(item)] = item  # held, so that nothing else can come to have its id
@@ -51,10 +50,12 @@ class Finder:
             if sighting and (sighting.likeness or item is value):
                 found.append(sighting)
             if len(where) < _DEEPEST and self._allowance.left >= 0 and not _is_network(item):
-                inside = self._inside(item, sighting)
-                self._allowance.left -= 4 * len(inside)
-                waiting += [((*where, key_text(key)), inner) for key, inner in inside if _may_hold_table(key, inner)]
+                for key, inner in self._inside(item, sighting):
+                    inner_path = (*where, key_text(key))
+                    heappush(waiting, (_delay(inner_path), next(turns), inner_path, inner))
         best = max((sighting.likeness for sighting in found), default=None)
+        if waiting and best != Likeness.Q_TABLE:
+            self._allowance.spend(0)  # refuses, since the table may be in what was not reached
         if best is None or (refusals and best <= Likeness.BY_CHANCE):
             raise refusals[0] if refusals else CliffError(f"found no table; it holds {_described(value)}")
         return found
@@ -96,7 +97,7 @@ class Finder:
         if len(shape) == 1 and not fits(shape, self._worlds) and (rows := split_rows(cells)):
             cells, shape = [cell for row in rows for cell in row], (len(rows), len(rows[0]))
         policy = as_actions(cells, self._worlds)
-        if policy and (is_top or np.isfinite(policy.values).sum() > len(set(cells))):  # not a list of the moves' names
+        if policy and (is_top or len(set(cells)) < len(cells)):  # not a list of the moves' names
             return policy._replace(values=policy.values.reshape(shape))
         return Numbers(as_real_array(item)) if is_top and isinstance(item, np.ndarray) else None
 
@@ -106,7 +107,7 @@ class Finder:
         for size in shape:
             if not all(_is_row(row) and len(row) == size for row in cells):
                 return None
-            self._allowance.spend(size * len(cells))
+            self._allowance.spend(2 * size * len(cells))
             rows = (as_lists(row) if isinstance(row, np.ndarray) and row.ndim == 1 else row for row in cells)
             cells = [cell for row in rows for cell in row]
         return cells
@@ -125,11 +126,16 @@ class Finder:
         if isinstance(item, Mapping | list | tuple):
             pairs = list(islice(item.items() if isinstance(item, Mapping) else enumerate(item), _MOST_ITEMS + 1))
             are_rows = _is_labelled(item) or (not isinstance(item, Mapping) and len(item) > 4)
-            self._allowance.left -= len(pairs)
+            self._allowance.left -= 5 * len(pairs)
             if len(pairs) > _MOST_ITEMS or (are_rows and all(_is_flat(inner) for _, inner in pairs)):
                 return []
-            return pairs
+            return [(key, inner) for key, inner in pairs if _may_hold_table(inner)]
         return list(enumerate(item)) if isinstance(item, np.ndarray) and self._is_stack(item, item.shape) else []
+
+
+def _delay(path: tuple[str, ...]) -> int:
+    """What is named Q comes first, and the numbered items of what may be a log come last."""
+    return 0 if path[-1].lower().startswith("q") else 1 + sum(name.isdigit() for name in path)
 
 
 def _is_row(item: Any) -> bool:
@@ -139,10 +145,10 @@ def _is_row(item: Any) -> bool:
 def _is_flat(item: Any) -> bool:
     """Whether it is at most one state's entries, or one run's log."""
     if isinstance(item, Mapping):
-        return len(item) < 10 and not any(_may_hold_table(*pair) for pair in item.items())
+        return len(item) < 10 and not any(map(_may_hold_table, item.values()))
     if isinstance(item, list | tuple):
-        return not any(_may_hold_table("", inner) for inner in item[:5])
-    return item.ndim < 2 if isinstance(item, np.ndarray) else not _may_hold_table("", item)
+        return not any(_may_hold_table(inner) for inner in item[:5])
+    return item.ndim < 2 if isinstance(item, np.ndarray) else not _may_hold_table(item)
 
 
 def _firsts(item: Any) -> list[Any]:
@@ -161,23 +167,25 @@ def _shape_of(item: Any) -> tuple[int, ...]:
 
 def _is_labelled(item: Any) -> bool:
     """Whether it is a dictionary whose first keys are mostly states or moves, or a list of such by state."""
+    first = item
     for _ in range(2):
-        if isinstance(item, list | tuple) and 3 < len(item) <= MOST_ENTRIES:
-            item = item[0]
-    keys = list(islice(item, 5)) if isinstance(item, Mapping) else []
-    return 2 * sum(bool(parts_of(key)) for key in keys) > len(keys)
+        if isinstance(first, list | tuple) and 3 < len(first) <= MOST_ENTRIES:
+            first = first[0]
+    keys = [parts_of(key) for key in islice(first, 5)] if isinstance(first, Mapping) else []
+    if not any(isinstance(part, int) for key in keys for part in key):
+        return all(keys) and len(keys) > (2 if first is item else 1)  # V and N alone are not "down" and "north"
+    return 2 * sum(map(bool, keys)) > len(keys)
 
 
 def _is_network(item: Any) -> bool:
-    """One matrix of weights, with no bias, is a table by another name."""
-    keys = islice(item, 10) if isinstance(item, Mapping) else ()
-    return sum(bool(re.search(r"(?:^|\.)(?:weight|bias)$", key_text(key))) for key in keys) > 1
+    """PyTorch's weights, module or optimiser. One matrix of weights with no bias is a table by another name."""
+    keys = [key_text(key).rpartition(".")[2] for key in islice(item, 10)] if isinstance(item, Mapping) else []
+    return keys.count("weight") + keys.count("bias") > 1 or "_parameters" in keys or "param_groups" in keys
 
 
-def _may_hold_table(key: Any, item: Any) -> bool:
-    """An optimiser keeps arrays that are shaped like a network's weights."""
+def _may_hold_table(item: Any) -> bool:
     is_container = isinstance(item, Mapping | list | tuple | Unread) or hasattr(item, "__array__")
-    return is_container and not np.isscalar(item) and not key_text(key).lower().startswith("optim")
+    return is_container and not np.isscalar(item)
 
 
 def _described(value: Any) -> str:

@@ -67,7 +67,8 @@ def likeness_of(path: tuple[str, ...], arrays: list[Numbers], worlds: Sequence[W
         return Likeness.NONE
     if any(map(_EARLIER.search, names)) and not (is_q and not _EARLIER.search(name) and not path[-1].isdigit()):
         return Likeness.BY_CHANCE if has_actions else Likeness.NONE
-    if has_actions and not is_policy and (is_q or not _is_shares_or_counts(arrays[0].values)):
+    is_grid_of_values = bool(_VALUES.search(name)) and shapes[0][:1] == shapes[0][1:]  # square, as rooms' Q is too
+    if has_actions and not is_policy and (is_q or not (is_grid_of_values or _is_shares_or_counts(arrays[0].values))):
         return Likeness.Q_TABLE
     is_named = is_policy or is_q or bool(_VALUES.search(name)) or arrays[0].order is not None
     if has_actions or (has_states and is_named):

@@ -18,7 +18,7 @@ from cliff_tui.tables.likeness import Likeness, Sighting
 from cliff_tui.words import listed
 from cliff_tui.worlds.world import World
 
-_MOST_PICKLE_STEPS = 4_000_000
+_MOST_PICKLE_STEPS = 3_000_000
 _MOST_TABLES = 1000
 # Protocols 0 and 1 have no header. They begin with a class's name, a dictionary, a list, or a tuple's first item.
 _PICKLE = re.compile(

@@ -16,6 +16,7 @@ from cliff_tui.tables.likeness import Likeness, Sighting, fits
 from cliff_tui.worlds.world import World
 
 _LONGEST_MAP = 100_000  # characters
+_MOST_MAPS = 100
 
 
 def search_text(text: str, finder: Finder, worlds: Sequence[World]) -> list[Sighting]:
@@ -60,6 +61,8 @@ def _without_dictionaries(text: str, finder: Finder, worlds: Sequence[World]) ->
 
 def _arrows(text: str, finder: Finder) -> list[Sighting]:
     maps = maps_in(text) if len(text) <= _LONGEST_MAP else {}
+    if len(maps) > _MOST_MAPS:
+        raise CliffError(f"it holds {len(maps):,} maps of arrows; keep only the one that you want")
     return [each for title, cells in maps.items() for each in finder.search(cells, (title,))]
 
 

@@ -142,11 +142,9 @@ def test_the_table_is_found_among_other_things(saved, value):
 
 
 @pytest.mark.parametrize("saved", [pickle.dumps, as_json])
-@pytest.mark.parametrize(
-    "log", [lambda: [0.5] * 10**6, lambda: [[[step, 1, 2, 0.5] for step in range(300)] for _ in range(300)]]
-)
+@pytest.mark.parametrize("log", [lambda: [0.5] * 10**6, lambda: [[[0, 1, 2, 0.5]] * 400 for _ in range(400)]])
 def test_a_long_log_does_not_hide_the_table(saved, log):
-    np.testing.assert_array_equal(only_table(saved({"steps": log(), "agent": {"q": Q}})).values, Q)
+    np.testing.assert_array_equal(only_table(saved({"steps": log(), "run": {"agent": {"table": Q}}})).values, Q)
 
 
 @pytest.mark.parametrize(
@@ -324,7 +322,7 @@ def test_the_advice_for_a_form_that_is_not_read_works(cli, write, data, form, ad
         ("[[1, 2, 3],\n [4, 5]]", "line 2: this row has 2 numbers"),
         (str({"q": np.zeros((500, 6))}), "shortened when printed"),
         ("{0: [1, 2], 1: [1 2]}", "line 1: the dictionary is neither"),
-        ("{0: [1, 2], 1: open('it-ran', 'w')}", "holds '?'"),
+        ("{0: 1, 1: open('it-ran', 'w')}", "holds '?'"),
         ('{"q":' * 10**5, "nest deeper"),
         ("{0: " + "-" * 10**5 + "1}", "neither JSON"),
         ('{"99999,99999": 1}', "far more than any world"),
