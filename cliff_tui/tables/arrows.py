@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import groupby, pairwise
+from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -78,14 +78,12 @@ def split_rows(rows: Sequence[Any]) -> list[list[str]] | None:
 def maps_in(text: str) -> dict[str, list[list[str]]]:
     """The cells of each map in the text, under its title or else its number."""
     lines = [line for line in _LIST.sub(_list_as_lines, text).split("\n") if not _RULE.fullmatch(line[:300])]
-    rows = [_row(line) for line in lines]
-    if not any(above.cells and below.cells for above, below in pairwise(rows)):
-        rows = [row for row in rows if row.text]  # it is double spaced
+    rows = [_row(line) for line in lines if line.strip()]  # only words part two maps; an empty line may be a slip
     maps: dict[str, list[list[str]]] = {}
     title = ""
     for is_map, group in groupby(rows, key=lambda row: bool(row.cells)):
         if not is_map:
-            title = next((row.text for row in reversed(list(group)) if row.text), "").strip(" :=-#*[")[:40]
+            title = list(group)[-1].text.strip(" :=-#*[")[:40]
         elif cells := _map(list(group)):
             maps[title if title and title not in maps else str(len(maps))] = cells
     return maps

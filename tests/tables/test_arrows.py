@@ -31,6 +31,7 @@ MAPS = {
     "one word above": f"POLICY\n{drawn('')}",
     "boxed": drawn(" | ", row="+---+---+---+---+\n| {} |"),
     "double spaced": drawn(row="{}\n"),
+    "one empty line": drawn().replace("\n", "\n\n", 1),
     "trailing bar": drawn(" | ", row="{} | "),
     "printed array": str(np.array(CELLS)),
     "printed list": f"policy = {CELLS}",
