@@ -102,8 +102,12 @@ def _row(line: str) -> _MapRow:
     number = _ROW_NUMBER.match(line[:100])
     cells = _cells(line[number.end() if number else 0 :])
     is_row = all(_MARK.fullmatch(cell) or _move_in(cell) for cell in set(cells))
+    moves = [cell for cell in set(cells) if move_named(cell)]
+    is_legend = any(len(cell) == 1 for cell in moves) and any(cell.lower() in DIRECTIONS for cell in moves)
     is_numbers = any(cells) and all(re.fullmatch(r"0|-1|", cell) for cell in cells)
-    return _MapRow(line.strip(), int(number[1]) if number else None, cells if is_row and not is_numbers else [])
+    return _MapRow(
+        line.strip(), int(number[1]) if number else None, cells if is_row and not is_numbers and not is_legend else []
+    )
 
 
 def _cells(line: str) -> list[str]:
