@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import groupby, pairwise
+from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -78,14 +78,12 @@ def split_rows(rows: Sequence[Any]) -> list[list[str]] | None:
 def maps_in(text: str) -> dict[str, list[list[str]]]:
     """The cells of each map in the text, under its title or else its number."""
     lines = [line for line in _LIST.sub(_list_as_lines, text).split("\n") if not _RULE.fullmatch(line[:300])]
-    rows = [_row(line) for line in lines]
-    if not any(above.cells and below.cells for above, below in pairwise(rows)):
-        rows = [row for row in rows if row.text]  # it is double spaced
+    rows = [_row(line) for line in lines if line.strip()]  # only words part two maps; an empty line may be a slip
     maps: dict[str, list[list[str]]] = {}
     title = ""
     for is_map, group in groupby(rows, key=lambda row: bool(row.cells)):
         if not is_map:
-            title = next((row.text for row in reversed(list(group)) if row.text), "").strip(" :=-#*[")[:40]
+            title = list(group)[-1].text.strip(" :=-#*[")[:40]
         elif cells := _map(list(group)):
             maps[title if title and title not in maps else str(len(maps))] = cells
     return maps
@@ -103,9 +101,13 @@ def _row(line: str) -> _MapRow:
     """It has no cells if it is not a row of a map."""
     number = _ROW_NUMBER.match(line[:100])
     cells = _cells(line[number.end() if number else 0 :])
-    is_row = all(_MARK.fullmatch(cell) or _move_in(cell) for cell in set(cells)) and any(cells)
-    is_numbers = all(re.fullmatch(r"0|-1|", cell) for cell in cells)
-    return _MapRow(line.strip(), int(number[1]) if number else None, cells if is_row and not is_numbers else [])
+    is_row = all(_MARK.fullmatch(cell) or _move_in(cell) for cell in set(cells))
+    moves = [cell for cell in set(cells) if move_named(cell)]
+    is_legend = any(len(cell) == 1 for cell in moves) and any(cell.lower() in DIRECTIONS for cell in moves)
+    is_numbers = any(cells) and all(re.fullmatch(r"0|-1|", cell) for cell in cells)
+    return _MapRow(
+        line.strip(), int(number[1]) if number else None, cells if is_row and not is_numbers and not is_legend else []
+    )
 
 
 def _cells(line: str) -> list[str]:
@@ -135,7 +137,11 @@ def _map(block: list[_MapRow]) -> list[list[str]] | None:
     if len(moving) < 2 and len(first) == len(set(first)):
         return None  # one row that names each move once is a heading or a legend
     width = len(block[moving[0]].cells)
-    rows = [row for place, row in enumerate(block) if len(row.cells) == width or moving[0] <= place <= moving[-1]]
+
+    def is_like_the_rest(row: _MapRow) -> bool:
+        return len(row.cells) == width and any(row.cells)
+
+    rows = [row for place, row in enumerate(block) if moving[0] <= place <= moving[-1] or is_like_the_rest(row)]
     for count, row in enumerate(rows):
         if len(row.cells) != width:
             raise CliffError(
