@@ -46,6 +46,11 @@ def number(value: float, places: int = 2) -> str:
     return text.rstrip("0").rstrip(".") if places else text
 
 
+def figures(value: float, most: int = 3) -> str:
+    """To so many significant figures, with no exponent unless it is huge or tiny: -13, 0.0681, 1230."""
+    return f"{float(f'{value:.{most}g}') + 0.0:g}"
+
+
 def rounded(value: float | None) -> str:
     """A return, to about three figures, or a dash if there is none yet."""
     if value is None:

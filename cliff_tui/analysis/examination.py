@@ -1,34 +1,40 @@
-"""The facts about somebody's table: where it goes, what is wrong with it, and where."""
+"""The facts about somebody's table: how far it is from exact, where it goes, and what its values prove."""
 
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cliff_tui.analysis.faults import TableUnderTest, find_cause, states_of
-from cliff_tui.analysis.findings import Diverging, Finding, SignFlipped, StoppedEarly, Untrained
-from cliff_tui.analysis.inference import infer_fall, infer_gamma, untried_moves
-from cliff_tui.analysis.route import Route, arriving, greedy_route
-from cliff_tui.analysis.solve import Solution, best_returns, solve
-from cliff_tui.analysis.verdict import best_route
-from cliff_tui.arrays import Bools, Floats, Ints
-from cliff_tui.errors import CliffError
+from cliff_tui.analysis.assignment import departures, other_gamma_by_likeness
+from cliff_tui.analysis.distance import EPSILONS, GAMMAS, Distance, Yardstick
+from cliff_tui.analysis.faults import find_cause
+from cliff_tui.analysis.findings import Finding
+from cliff_tui.analysis.move_findings import about_moves
+from cliff_tui.analysis.other_rewards import find_other_rewards
+from cliff_tui.analysis.performance import does_well
+from cliff_tui.analysis.route import Route
+from cliff_tui.analysis.route_findings import about_route
+from cliff_tui.analysis.solve import Solution
+from cliff_tui.analysis.specimen import Specimen
+from cliff_tui.analysis.verdict import BestPossible, best_possible
 from cliff_tui.settings.settings import Overrides
 from cliff_tui.settings.setup import Setup
 
-_USUAL_EPSILON = 0.1
+_LOWEST_USUAL_GAMMA = 0.9
+_MEANINGLESS_VALUES = ("untrained", "diverging", "sign-flipped")
+_OTHER_TASK = ("other-world", "other-rewards", "impossible-values")
+_NOT_THERE_YET = ("untrained", "loop", "fall", "truncated", "rarely-arrives", "longer-route")
 
 
 @dataclass(frozen=True)
 class Examination:
     setup: Setup
     route: Route
-    best_route: Route | None
+    best: BestPossible
+    distance: Distance | None  # None if no exact answer is finite
     n_arriving: int  # of the reachable states
-    gamma: float | None  # this and the fall rule are None unless they are known, or the values settle them
+    gamma: float | None  # this and the fall rule are None unless a description gives them, or the values settle them
     fall: str | None
-    is_on_policy: bool  # it is known to come from the SARSA family
-    cause: Finding | None  # the bug that explains the other findings
     findings: tuple[Finding, ...]
 
     @property
@@ -36,75 +42,95 @@ class Examination:
         return [finding for finding in self.findings if finding.is_fault]
 
     @property
+    def exact(self) -> Solution | None:
+        return self.distance.exact if self.distance else None
+
+    @property
+    def reaches_goal(self) -> bool:
+        """Where moves slip even the best policy may seldom arrive, so there it is the findings that judge how often."""
+        if self.route.success is None:
+            return self.route.outcome == "goal"
+        return self.route.success > 0 and not self.has("rarely-arrives") and not self.has("loop")
+
+    @property
     def trained_with(self) -> Overrides:
         found = {"gamma": self.gamma and min(self.gamma, 1), "fall": self.fall}
         return Overrides({name: value for name, value in found.items() if value is not None})
 
-    def exact(self) -> Solution | None:
-        """The values that its learner was heading for, unless they have no finite answer."""
-        try:
-            world, settings = self.setup.changed(self.trained_with)
-            return solve(world, settings.gamma, settings.epsilon if self.is_on_policy else 0.0)
-        except CliffError:
-            return None
+    def has(self, code: str) -> bool:
+        return any(finding.code == code for finding in self.findings)
+
+    def excusing_its_route(self) -> "Examination":
+        """For a table that is still learning, or is only half of what its agent acts on."""
+        findings = (replace(each, is_fault=False) if each.code in _NOT_THERE_YET else each for each in self.findings)
+        return replace(self, findings=tuple(findings))
 
 
-def examine(setup: Setup, q: Floats, policy: Ints, known: Collection[str] = (), has_values: bool = True) -> Examination:
-    """`known` names the settings that are facts about this table rather than defaults."""
-    world, settings = setup
-    route, arrives = greedy_route(world, policy, settings.max_steps), arriving(world, policy)
-    is_on_policy = "algo" in known and settings.algorithm.on_policy
-    # Diverged tables hold inf, and arithmetic on it is expected.
-    with np.errstate(all="ignore"):
-        gamma = settings.gamma if "gamma" in known else infer_gamma(world, q, policy) if has_values else None
-        fall = settings.fall if "fall" in known else infer_fall(world, q) if has_values else None
-        right = _right_moves(setup, settings.gamma if gamma is None else min(gamma, 1))
-        best = best_route(world, settings.max_steps)
-        if world.is_stochastic and best_returns(world, settings.max_steps) is not None:
-            best = greedy_route(world, solve(world, 1.0).policy, settings.max_steps)
-        stays_rightly = best is None and bool(right[route.path[:-1], policy[list(route.path[:-1])]].all())
-        fails = not stays_rightly and _fails(route, best)
-        cause = find_cause(TableUnderTest(world, q, policy, gamma, fails)) if has_values else None
-    if fails and gamma is not None and gamma < 1 and (cause is None or isinstance(cause, StoppedEarly)):
-        exact = solve(world, gamma, settings.epsilon if is_on_policy else 0.0)
-        if _fails(greedy_route(world, exact.policy, settings.max_steps), best):
-            cause = Finding(code="gamma-too-low")
-
-    findings = [cause] if cause else []
-    if not isinstance(cause, Untrained):
-        findings += _about_route(route, best, fails)
-    if not isinstance(cause, Untrained | SignFlipped | Diverging):
-        notes = {
-            "unreached": world.reachable & ~arrives,
-            "untried": untried_moves(world, q) & has_values,
-            "wrong-moves": world.reachable & ~right[np.arange(world.n_states), policy],
-        }
-        findings += [Finding(code=code, states=states_of(at), is_fault=False) for code, at in notes.items() if at.any()]
-    n_arriving, fall = int((arrives & world.reachable).sum()), fall if world.can_fall else None
-    return Examination(setup, route, best, n_arriving, gamma, fall, is_on_policy, cause, tuple(findings))
+def examine(specimen: Specimen, asked: Overrides) -> Examination:
+    """`asked` has the settings that flags have made the assignment."""
+    (world, settings), inference = specimen.setup, specimen.inference
+    with np.errstate(all="ignore"):  # a table that has diverged overflows, and that is expected
+        is_good = does_well(specimen.route, settings.max_steps)
+        cause = find_cause(inference) if inference else None
+        findings = [cause] if cause else _how_it_was_learnt(specimen, asked, is_good)
+        codes = {finding.code for finding in findings}
+        distance, other_gamma = _distance(specimen, asked, codes, is_comparable=is_good and not findings)
+        findings += [other_gamma] if other_gamma else []
+        if "untrained" not in codes:
+            findings += about_route(specimen, distance, has_other_aims="other-rewards" in codes)
+        if codes.isdisjoint(_MEANINGLESS_VALUES):
+            findings += about_moves(specimen, distance if codes.isdisjoint(_OTHER_TASK) else None, is_good)
+        proven_fall = inference.fall if inference and not cause and codes.isdisjoint(_OTHER_TASK) else None
+    return Examination(
+        specimen.setup,
+        specimen.route,
+        best_possible(specimen.setup),
+        distance,
+        n_arriving=int(specimen.arrives_from.sum()),
+        gamma=specimen.gamma,
+        fall=(proven_fall or specimen.described.checked.get("fall")) if world.can_fall else None,
+        findings=tuple(sorted(findings, key=lambda finding: not finding.is_fault)),
+    )
 
 
-def _right_moves(setup: Setup, gamma: float) -> Bools:
-    """A table's algorithm is unknown, so a move is wrong only if it is wrong for both families."""
-    try:
-        return solve(setup.world, gamma).is_best | solve(setup.world, gamma, _USUAL_EPSILON).is_best
-    except CliffError:
-        return setup.world.allowed
+def _how_it_was_learnt(specimen: Specimen, asked: Overrides, is_good: bool) -> list[Finding]:
+    departed = list(departures(specimen, asked))
+    if any(finding.code == "other-world" for finding in departed) or not (
+        rewards := find_other_rewards(specimen, is_good)
+    ):
+        return departed
+    # The fall rule and the learner are told by way of the world's rewards, so with others they cannot be.
+    departed = [finding for finding in departed if finding.code not in ("other-fall", "other-algo")]
+    return [replace(rewards, is_fault=any(asked)), *departed]
 
 
-def _fails(route: Route, best: Route | None) -> bool:
-    if route.success is None or best is None or best.success is None:
-        return route.outcome != "goal"
-    return route.outcome != "goal" and route.success < 0.9 * best.success
+def _distance(
+    specimen: Specimen, asked: Overrides, codes: set[str], is_comparable: bool
+) -> tuple[Distance | None, Finding | None]:
+    """The nearest exact answer, and a finding if that is clearly not one of the γ that was asked for."""
+    yardstick, expected = Yardstick(specimen), specimen.setup.settings.gamma
+    epsilons = _epsilons(specimen, asked, codes)
+    if specimen.gamma is not None:
+        gamma = min(specimen.gamma, 1.0)
+        return yardstick.nearest([gamma], epsilons, gamma), None
+    # Values that have only begun to grow look like those of a low γ.
+    gammas = sorted({expected, *(each for each in GAMMAS if is_comparable or each >= _LOWEST_USUAL_GAMMA)})
+    if "gamma" not in asked:
+        is_blank = not specimen.has_choice.any()
+        return yardstick.nearest([expected] if is_blank else gammas, epsilons, expected), None
+    if is_comparable and specimen.values is not None and (nearest := yardstick.nearest(gammas, epsilons, expected)):
+        unlike = other_gamma_by_likeness(specimen, yardstick, nearest, expected)
+        if unlike:
+            return nearest, unlike
+    return yardstick.nearest([expected], epsilons, expected), None
 
 
-def _about_route(route: Route, best: Route | None, fails: bool) -> Iterator[Finding]:
-    if route.success is not None:
-        if fails:
-            yield Finding(code="rarely-arrives", states=(route.world.origin,))
-    elif route.outcome == "loop":
-        yield Finding(code="loop" if fails else "stays", states=route.cycle, is_fault=fails)
-    elif route.outcome == "fall":
-        yield Finding(code="fall", states=route.path[-2:])
-    elif best and route.total is not None and best.total is not None and route.total < best.total - 1e-9:
-        yield Finding(code="safer-route" if route.risk < best.risk else "longer-route", is_fault=False)
+def _epsilons(specimen: Specimen, asked: Overrides, codes: set[str]) -> Sequence[float]:
+    """The targets that it may have been heading for. An ε of 0 is Q*."""
+    described = specimen.described.values
+    if specimen.exact_fit:
+        return [specimen.exact_fit.epsilon]
+    if "algo" in specimen.described and "other-algo" not in codes:
+        return [described.epsilon if described.algorithm.on_policy else 0.0]
+    is_off_policy = "algo" in asked and "other-algo" not in codes and not asked.values.algorithm.on_policy
+    return [0.0] if is_off_policy else [0.0, *EPSILONS]

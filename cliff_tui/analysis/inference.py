@@ -1,57 +1,180 @@
-"""What a table's values show about how it was trained. Each answer is None unless they settle it."""
+"""What a table's values show about how it was learnt. Each answer is None unless they settle it."""
+
+from functools import cached_property
 
 import numpy as np
 
-from cliff_tui.analysis.solve import as_mask
-from cliff_tui.arrays import Bools, Floats, Ints
-from cliff_tui.worlds.world import World
+from cliff_tui.analysis.bellman_fit import BellmanEquation, Fit
+from cliff_tui.analysis.learnt import LearntTable
+from cliff_tui.analysis.performance import does_well
+from cliff_tui.analysis.route import greedy_route
+from cliff_tui.analysis.settled import Chain, GreedyMoves
+from cliff_tui.analysis.variants import with_rules
+from cliff_tui.arrays import Floats, Ints
+from cliff_tui.settings.setup import Setup
 
-_AGREEMENT = 2e-4
+_SLIPS = (*np.arange(10) / 10, 1 / 3, 2 / 3)
+_FINER_SLIPS = (0.025, 0.005, 0.001, 0.0002)
+_FEWEST_ENTRIES = 6  # for a fit to mean anything
+_COST_OF_OTHER_REWARDS = 8.0  # in log-likelihood; a fit with rewards of its own choosing must gain more than this
+_UNLIKELY, _RULED_OUT = 4.0, 10.0  # losses of log-likelihood
+_NEARLY_EXACT, _NOISY = 0.04, 0.25  # of a fit's noise
+# A share of the largest value, and the decimals of γ, ε and slip. Value iteration is often stopped at about 0.0001.
+_EXACT_WITHIN = ((2e-6, 2), (2e-6, 3), (2e-6, 4), (1e-3, 2), (1e-3, 3))
 
 
-def infer_gamma(world: World, q: Floats, policy: Ints) -> float | None:
-    """Each converged entry gives γ as (Q − r) / V(s′). Those next to the goal converge first, and others must agree."""
-    values = np.where(world.terminal, 0.0, q.max(axis=1))
-    next_values = world.expected_next(values)
-    usable = world.reachable[:, None] & world.allowed & (next_values != 0) & ~world.fell.any(axis=2)
-    ratios = np.where(usable, (q - world.expected_reward) / np.where(usable, next_values, 1.0), np.nan)
-    if world.is_stochastic:
-        # Sampled updates never settle here, so only an exact table can tell.
-        gamma = float(np.median(ratios[usable])) if usable.any() else np.nan
-        return (
-            round(gamma, 4)
-            if 0 <= gamma <= 2 and (abs(ratios[usable] - gamma) < 1e-6).sum() > max(0.9 * usable.sum(), 3)
-            else None
+class Inference:
+    def __init__(self, setup: Setup, q: Floats, policy: Ints, initial_q: float | None = None) -> None:
+        self.setup = setup
+        self.table = LearntTable(setup.world, q, policy, initial_q)
+        self.equation = BellmanEquation(self.table, with_rules(setup, slip=0.5, fall="end").world)
+        self.moves = GreedyMoves(self.equation)
+        self.has_enough = bool(self.table.is_learnt.sum() >= _FEWEST_ENTRIES)
+        # A fall that restarts is worth more or less than its reward, so only a fall that pays nothing is held fixed.
+        amounts = self.equation.own_amounts
+        self.own_amounts = np.where(self.equation.is_kind("fall") & (amounts != 0), np.nan, amounts)
+
+    @cached_property
+    def chain(self) -> Chain | None:
+        return self.moves.longest_chain()
+
+    @cached_property
+    def goal_reward(self) -> float | None:
+        return self.moves.settled_goal_reward()
+
+    @property
+    def moves_are_certain(self) -> bool:
+        return not self.equation.world.is_stochastic or self.goal_reward is not None or self.chain is not None
+
+    @cached_property
+    def slip_losses(self) -> dict[float, float]:
+        """For each slip that was tried, how much less well it explains the values than the best, in log-likelihood."""
+        if not self.has_enough or not self.equation.world.is_stochastic:
+            return {}
+        fits = self.best_fits(np.unique([*_SLIPS, self.setup.settings.slip]))
+        for step in _FINER_SLIPS:
+            best = max(fits, key=lambda fit: fit.log_likelihood)
+            if best.noise > 2 * step or self._if_exact(best, 1e-5):
+                break
+            fits += self.best_fits(((round(best.slip / step) + np.arange(-3, 4)) * step).clip(0, 1).round(4))
+        highest = max(fit.log_likelihood for fit in fits)
+        return {fit.slip: highest - fit.log_likelihood for fit in fits}
+
+    @cached_property
+    def likeliest_slip(self) -> float | None:
+        return 0.0 if self.moves_are_certain else min(self.slip_losses, key=self.slip_losses.__getitem__, default=None)
+
+    @cached_property
+    def exact(self) -> Fit | None:
+        """The slip, γ, ε and rewards with which every entry obeys the Bellman equation, if there are any."""
+        if self.likeliest_slip is None or not self.has_enough:
+            return None
+        return self._if_exact(self.own_fit) or self._if_exact(self.free_fit)
+
+    @cached_property
+    def own_fit(self) -> Fit:
+        """With the world's own rewards."""
+        return self.fit_with(self.own_amounts)
+
+    @cached_property
+    def free_fit(self) -> Fit:
+        """With whatever rewards suit the values."""
+        # A goal that pays 0 leaves no learnt entry to fit.
+        return self.fit_with(np.where(self.equation.is_kind("goal") & (self.goal_reward == 0), 0.0, np.nan))
+
+    def fit_with(self, amounts: Floats) -> Fit:
+        return self.equation.fit(np.array([self.likeliest_slip or 0.0]), amounts)[0]
+
+    @property
+    def gamma(self) -> float | None:
+        return self.chain.gamma if self.chain else self.exact.gamma if self.exact else None
+
+    @property
+    def slip(self) -> float | None:
+        """As nearly as the values give it."""
+        slip = self.likeliest_slip
+        return self.exact.slip if self.exact else slip if slip in (None, *_SLIPS) else round(20 * (slip or 0)) / 20
+
+    def slip_loss(self, slip: float) -> float:
+        """How much less well this slip explains the values than the best does, in log-likelihood."""
+        if self.exact or (self.moves_are_certain and slip == 0):
+            return 0.0 if abs(slip - (self.slip or 0)) < 1e-3 else np.inf
+        if self.chain and self.chain.length > 4:
+            return np.inf
+        losses = self.slip_losses
+        return losses[min(losses, key=lambda each: abs(each - slip))] if losses else 0.0
+
+    def rules_out_slip(self, slip: float, nearest: float = 0.35) -> bool:
+        """Noisy values misplace a slip by 0.3 now and then, and after few episodes by any amount."""
+        if self.exact or self.moves_are_certain:
+            return self.slip_loss(slip) > (_UNLIKELY if slip > 0.3 else _RULED_OUT)
+        is_far = abs(slip - (self.slip or 0)) > (nearest if slip else 0.05)
+        return is_far and self.slip_loss(slip) > _RULED_OUT and self.has_learnt_its_slip
+
+    @cached_property
+    def fall(self) -> str | None:
+        """A fall that ends the episode is worth just its reward. One that restarts is worth γ·V(start) more."""
+        table, equation = self.table, self.equation
+        falls = np.flatnonzero(equation.is_kind("fall")).tolist()
+        start = table.values[table.world.origin]
+        if self.exact and falls and self.restart_value:
+            beyond = (self.exact.amounts - equation.own_amounts)[falls[:1]]
+        elif (
+            self.moves_are_certain
+            and not self.exact
+            and abs(start) > 100 * table.tolerance(equation.own_amounts[falls]).max(initial=0)
+        ):
+            world = equation.world
+            beyond = (table.q - world.reward[:, :, 0])[world.fell[:, :, 0] & table.is_learnt]
+        else:
+            return None
+        tolerance = table.tolerance(equation.own_amounts[falls]).max(initial=0) + (
+            0.01 * abs(start) if self.exact else 0
         )
-    depth = world.steps_to(world.goal, as_mask(world, policy))
-    for state in np.flatnonzero((depth == 2) & world.reachable).tolist():
-        gamma = float(ratios[state, policy[state]])
-        agreeing = np.unique(next_values[abs(ratios - gamma) < _AGREEMENT].round(6))
-        # Expected SARSA can give a steady ratio that is not γ, but hardly ever a round one.
-        is_round = abs(gamma - round(gamma, 2)) < _AGREEMENT / 2 or abs(gamma - round(gamma, 3)) < 1e-6
-        if 0 < gamma <= 2 and len(agreeing) >= 3 and is_round:
-            return round(gamma, 3)
-    return None
+        # From a first value of 0, no update takes a fall below its reward unless the start's value is added.
+        is_past = (beyond < 0.05 * start) & (beyond > 3 * start) & (start < 0) & (table.first_values.min() >= 0)
+        if is_past.any() or (self.restart_value and (abs(beyond - self.restart_value) <= tolerance).any()):
+            return "restart"
+        return "end" if (abs(beyond) <= tolerance).sum() >= (1 if self.exact else 2) else None
 
+    @property
+    def restart_value(self) -> float:
+        """γ·V(start), or 0 if γ is not known."""
+        start, epsilon = self.table.world.origin, self.exact.epsilon if self.exact else 0.0
+        return (self.gamma or 0) * float(self.table.values[start] - epsilon * self.table.gaps[start])
 
-def infer_fall(world: World, q: Floats) -> str | None:
-    """A fall that ends the episode is worth just its reward; one that restarts is worth less, by γ·V(start)."""
-    falls = world.fell[:, :, 0] & world.reachable[:, None] & np.isfinite(q)
-    start = q[world.origin].max()
-    if world.is_stochastic or not falls.any() or not start < 0:
+    @cached_property
+    def has_learnt_its_slip(self) -> bool:
+        """Values that have only begun to grow are all alike, as slips make them, so they show no slip.
+
+        The table is past that if its policy is good, or if it has learnt the whole cost of a fall.
+        """
+        if self.moves.has_settled_arrival or not self.has_enough or self.own_fit.noise > _NOISY:
+            return False
+        world, settings = with_rules(self.setup, slip=self.slip or 0.0)
+        penalties = np.isnan(self.own_amounts)
+        shares_learnt = self.own_fit.amounts[penalties] / self.equation.own_amounts[penalties]
+        has_learnt_falls = bool(penalties.any() and shares_learnt.min() > 0.9)
+        route = greedy_route(world, self.table.policy, settings.max_steps)
+        return has_learnt_falls or does_well(route, settings.max_steps)
+
+    def best_fits(self, slips: Floats) -> list[Fit]:
+        own, free = (self.equation.fit(slips, amounts) for amounts in (self.own_amounts, self.own_amounts * np.nan))
+        free = [fit._replace(log_likelihood=fit.log_likelihood - _COST_OF_OTHER_REWARDS) for fit in free]
+        return [max(pair, key=lambda fit: fit.log_likelihood) for pair in zip(own, free, strict=True)]
+
+    def _if_exact(self, fit: Fit, loosest: float = 1.0) -> Fit | None:
+        """The fit in the roundest numbers that are exact."""
+        table, size = self.table, abs(self.table.values).max()
+        if fit.noise > _NEARLY_EXACT or table.rounding > 1e-3 * size or not -0.02 < fit.epsilon < 1.001:
+            return None
+        if fit.gamma_error > 0.01:  # as when every state has the same value, so that any γ would do
+            return None
+        entries = table.entries & table.learnt_states[:, None]
+        for precision, places in (each for each in _EXACT_WITHIN if each[0] <= loosest):
+            slip = fit.slip if fit.slip in _SLIPS else round(fit.slip, places)
+            gamma, epsilon = round(fit.gamma, places) + 0.0, min(max(round(fit.epsilon, places), 0.0), 1.0)
+            errors = abs(self.equation.targets(slip, gamma, epsilon, fit.amounts) - table.q)[entries]
+            if errors.max() <= precision * size + 1.5 * table.rounding:
+                return fit._replace(slip=slip, gamma=gamma, epsilon=epsilon)
         return None
-    beyond = (q - world.expected_reward)[falls] / -start
-    if beyond.min() < -0.05:
-        return "restart"
-    settled = abs(beyond) < 1e-3
-    return "end" if settled.sum() > 1 or abs(beyond).min() < 1e-6 else None
-
-
-def untried_moves(world: World, q: Floats) -> Bools:
-    """Entries that still hold the initial value, where that could not be their true one."""
-    entries = world.reachable[:, None] & world.allowed
-    blank = q[world.terminal[:, None] & world.allowed]
-    initial = blank[0] if (blank == blank[0]).all() else 0.0
-    could_be_true = world.terminal[world.next_state].all(axis=2) & (world.expected_reward == initial)
-    untried: Bools = entries & (q == initial) & ~could_be_true
-    return untried

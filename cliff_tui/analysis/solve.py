@@ -41,11 +41,11 @@ class Solution:
         return self.q == self.q.max(axis=1, keepdims=True)
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=256)
 def solve(world: World, gamma: float, epsilon: float = 0.0) -> Solution:
     """Q*, or with `epsilon` the values of the best ε-greedy policy."""
     states, max_reward = np.arange(world.n_states), world.max_step_reward
-    policy = _towards_goal(world, world.allowed, world.terminal)
+    policy = towards_goal(world, world.allowed, world.terminal)
     # At γ 1, improving a policy that ends never finds that staying for ever is better, so staying is tried first.
     staying = _better_off_staying(world, policy) if gamma == 1 and epsilon == 0 else np.zeros_like(world.terminal)
     for _ in range(_MOST_ROUNDS):
@@ -179,10 +179,10 @@ def _break_ties(world: World, best: Bools, staying: Bools) -> Ints:
     if staying.any():
         staying = staying & (world.steps_to(world.terminal, best) == UNREACHABLE)
         best = np.where(staying[:, None], _free_moves(world), best)
-    return _towards_goal(world, best, world.terminal | staying)
+    return towards_goal(world, best, world.terminal | staying)
 
 
-def _towards_goal(world: World, candidates: Bools, endings: Bools) -> Ints:
+def towards_goal(world: World, candidates: Bools, endings: Bools) -> Ints:
     """Of each state's candidate moves, the one that makes for the goal, or failing that for any ending."""
     to_goal = world.steps_to(world.goal, candidates)
     distance = np.where(to_goal < UNREACHABLE, to_goal, world.n_states + world.steps_to(endings, candidates))

@@ -14,64 +14,76 @@ from cliff_tui.errors import CliffError, errors_about
 from cliff_tui.files.disk import user_path, write_whole
 from cliff_tui.files.spreadsheet import csv_bytes
 from cliff_tui.reports import checks
-from cliff_tui.reports.checks import Checked, Unreadable
-from cliff_tui.reports.findings import FindingReport, report_findings
+from cliff_tui.reports.checks import Checked, ExactReport, Unreadable
+from cliff_tui.reports.findings import FindingReport
 from cliff_tui.reports.routes import RouteReport
-from cliff_tui.reports.text import Block
+from cliff_tui.reports.text import Block, Paragraph
 from cliff_tui.tables.opening import Opener
 from cliff_tui.tables.table import Table
-from cliff_tui.words import counted
+from cliff_tui.tables.unknown import UnknownWorldError
+from cliff_tui.words import counted, printable
 
 
 class CheckResult(Printable):
-    """The report on one table.
+    """The report on one table. If it is from a world that we do not know, `world` and `route` are None.
 
     Attributes:
         route: The greedy route from the start.
+        exact: How far it is from exact: `gamma`, `target`, `epsilon`, `start_error`, `rms_error` and `optimal_moves`.
         findings: Each has a `code`, a `message`, the `cells` concerned, and `fault`, which is false for a note.
         faults: The findings that need mending.
-        world, slip, order, axes, row_zero: How the table was read, and `sure` says whether that is certain.
-        gamma, fall: What it was trained with, or None where its values do not settle that.
-        path, notices: Where it came from, and anything else that you should know about it.
+        passed: Whether it reaches the goal and has no fault.
+        world, slip, order, axes, row_zero, holds: How the table was read, and `sure` says whether that is certain.
+        gamma, fall: What it was learnt with, or None where its values do not settle that.
+        path, notices, duplicate_of: Where it came from, what else to know of it, and any earlier table just like it.
     """
 
-    def __init__(self, table: Table, ascii: bool) -> None:
-        reading, examination = table.readings[0], table.examine()
-        self._checked, self._ascii = Checked(table, examination), ascii
-        self.route: RouteReport = RouteReport.of(examination.route)
-        self.findings: list[FindingReport] = report_findings(examination)
+    def __init__(self, row: Checked | Unreadable, ascii: bool) -> None:
+        self._row, self._ascii, item = row, ascii, checks.as_json(row)
+        self.route: RouteReport | None = RouteReport.of(row.examination.route) if isinstance(row, Checked) else None
+        self.exact: ExactReport | None = item["exact"] and ExactReport(**item["exact"])
+        self.findings: list[FindingReport] = row.findings if isinstance(row, Checked) else []
         self.faults: list[FindingReport] = [finding for finding in self.findings if finding.fault]
-        self.world: str = reading.setup.world.name
-        self.slip: float = reading.setup.settings.slip
-        self.order: str | None = reading.layout.order
-        self.axes: str = reading.layout.axes
-        self.row_zero: str = reading.layout.row_zero
-        self.sure: bool = table.is_sure
-        self.gamma: float | None = examination.gamma
-        self.fall: str | None = examination.fall
-        self.path: str = table.label
-        self.notices: tuple[str, ...] = table.notices
+        self.passed: bool = isinstance(row, Checked) and row.has_passed
+        self.world: str | None = item["world"]
+        self.slip: float | None = item["slip"]
+        self.order: str | None = item["order"]
+        self.axes: str | None = item["axes"]
+        self.row_zero: str | None = item["row_zero"]
+        self.holds: str | None = item["holds"]
+        self.sure: bool = item["sure"]
+        self.gamma: float | None = item["gamma"]
+        self.fall: str | None = item["fall"]
+        self.path: str = item["path"]
+        self.notices: tuple[str, ...] = tuple(item["notices"])
+        self.duplicate_of: str | None = item["duplicate_of"]
 
     def as_json(self) -> dict[str, Any]:
         """This table's item in what `cliff-tui check --json` prints."""
-        return checks.as_json(self._checked)
+        return checks.as_json(self._row)
 
     def _blocks(self) -> Iterable[Block]:
-        return checks.full_report(*self._checked)
+        return checks.full_report(self._row) if isinstance(self._row, Checked) else [Paragraph("", self._summary())]
 
     def _summary(self) -> str:
-        faults = ", ".join(finding.code for finding in self.faults) or "no fault"
-        return f"{self._checked.table.name}: {self.route}; {faults}"
+        if isinstance(self._row, Unreadable):
+            return f"{printable(self.path)}: {self._row.error}"
+        faults = ", ".join(
+            finding.code for finding in self.findings if finding.fault or finding.code == "other-rewards"
+        )
+        return f"{printable(self.path)}: {self.route}; {faults or 'no fault'}"
 
 
 class CheckResults(PrintableList[CheckResult]):
-    """A `CheckResult` for each table. `unreadable` has the `path` and the `error` of each file that holds none."""
+    """A `CheckResult` for each table that gets a verdict.
 
-    def __init__(self, results: list[CheckResult | Unreadable], is_one_file: bool, ascii: bool) -> None:
-        self._rows = [each._checked if isinstance(each, CheckResult) else each for each in results]
-        self._items = [each for each in results if isinstance(each, CheckResult)]
-        self._is_one_file, self._ascii = is_one_file, ascii
-        self.unreadable: list[Unreadable] = [each for each in results if isinstance(each, Unreadable)]
+    `unreadable` has the `path` and the `error` of each file that holds no table, or one from an unknown world.
+    """
+
+    def __init__(self, rows: list[Checked | Unreadable], is_one_file: bool, ascii: bool) -> None:
+        self._rows, self._is_one_file, self._ascii = rows, is_one_file, ascii
+        self._items = [CheckResult(row, ascii) for row in rows if isinstance(row, Checked)]
+        self.unreadable: list[Unreadable] = [row for row in rows if isinstance(row, Unreadable)]
 
     def as_json(self) -> list[dict[str, Any]]:
         """What `cliff-tui check --json` prints."""
@@ -81,7 +93,7 @@ class CheckResults(PrintableList[CheckResult]):
         return self._items[0]._blocks() if self._is_one_file and self._items else checks.summary(self._rows)
 
     def _summary(self) -> str:
-        return f"{counted(len(self), 'table')}, and {counted(len(self.unreadable), 'file')} not read"
+        return f"{counted(len(self), 'table')}, and {counted(len(self.unreadable), 'file')} with no verdict"
 
 
 def check(
@@ -94,23 +106,29 @@ def check(
     force: bool = False,
     **settings: Unpack[CheckKeywords],
 ) -> CheckResult:
-    """Work out how a table is to be read, walk its greedy route, and look for faults. `check_all` takes a folder.
+    """Work out how a table is to be read, measure it against the exact answer, and walk its greedy route.
 
     Args:
         table: An array, a dictionary, a path, a bundled table's name, or a result of `train` or `solve`.
-        world: The world to judge it in. Without one, every built-in world that fits is tried.
+        world: The world that it should be from. Without one, every built-in world that fits is tried.
         axes, row_zero: How the array is laid out, if that is not to be worked out from its values.
         csv: Also write the result there. An existing file is replaced only with `force`.
-        settings: The flags of `cliff-tui check`, such as `order`, `gamma`, `slip` and `fall`.
+        settings: `order`, and what the table should have been learnt with: `gamma`, `algo`, `slip` and `fall`.
     """
     given, definition = read_arguments(world, settings, CheckKeywords)
     hints, source, csv_path = layout_hints(given, axes, row_zero), table_source(table), writable_path(csv, force)
     if isinstance(source, str) and os.path.isdir(os.path.expanduser(source)):  # noqa: PTH111, PTH112 (never raise)
         raise CliffError(f"{source}: this is a folder; check_all checks every table in one")
-    result = CheckResult(Opener(given, hints, definition).open(source), given.values.ascii)
+    row: Checked | Unreadable
+    try:
+        row = Checked.of(Opener(given, hints, definition).open(source))
+    except UnknownWorldError as error:
+        if not error.has_known_shape:
+            raise
+        row = Unreadable(error.label, error.about(""))
     if csv_path:
-        _write_csv(csv_path, [result._checked])
-    return result
+        _write_csv(csv_path, [row])
+    return CheckResult(row, given.values.ascii)
 
 
 def check_all(
@@ -135,11 +153,18 @@ def check_all(
     asked = [path_text(path) for path in several]
     own_files = {os.path.realpath(path) for path in (csv_path, world and user_path(given.values.world)) if path}
     names = [name for path in asked for name in _files(path, own_files, reporter)]
-    found: list[CheckResult | Unreadable] = []
+    found: list[Checked | Unreadable] = []
+    first_with: dict[bytes, str] = {}
     with reporter.bar("checking", len(names)) as report:
         for done, name in enumerate(names):
             for label, table in opener.open_all(name).items():
-                found.append(CheckResult(table, ascii) if isinstance(table, Table) else Unreadable(label, table))
+                numbers = table.fingerprint if isinstance(table, Table | UnknownWorldError) else None
+                original = first_with.get(numbers) if numbers else None
+                if numbers and not original:
+                    first_with[numbers] = label
+                found.append(
+                    Checked.of(table, original) if isinstance(table, Table) else Unreadable(label, table, original)
+                )
             report(done)
     results = CheckResults(found, len(found) == 1 and names == asked, ascii)
     if csv_path:

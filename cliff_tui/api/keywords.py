@@ -45,6 +45,7 @@ class TrainKeywords(_LearnerKeywords[str, float, int], total=False):
 
 
 class CheckKeywords(_CommonKeywords[float, int], total=False):
+    algo: str
     order: str | list[str]
 
 

@@ -13,7 +13,7 @@ from cliff_tui.cli.options import given
 from cliff_tui.cli.output import show
 from cliff_tui.errors import CliffError
 
-DOES_NOT_ARRIVE, BAD_INPUT = 1, 2
+FAILED, BAD_INPUT = 1, 2
 
 
 @click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
@@ -98,7 +98,10 @@ def solve(as_json: bool, **flags: Any) -> None:
 @options.row_zero
 @options.settings(CheckKeywords)
 def check(paths: tuple[str, ...], as_json: bool, **flags: Any) -> int:
-    """Report on tables, or folders of them: how each is read, where it goes, and what is wrong with it."""
+    """Report on tables, or folders of them: how far each is from exact, where it goes, and what is wrong with it.
+
+    --world, --gamma, --algo, --slip and --fall say what a table should be. One that was learnt otherwise has a fault.
+    """
     results = cliff_tui.check_all(paths, progress=True, **given(flags))
     # A stray file in a folder is no reason to fail the folder; a file that was named is.
     named = [each for each in results.unreadable if each.path in paths]
@@ -109,7 +112,7 @@ def check(paths: tuple[str, ...], as_json: bool, **flags: Any) -> int:
         raise CliffError(f"{named[0].path}: {named[0].error}")
     if named or not results:
         return BAD_INPUT
-    return DOES_NOT_ARRIVE if any(result.route.outcome != "goal" for result in results) else 0
+    return 0 if all(result.passed for result in results) else FAILED
 
 
 @cli.command()

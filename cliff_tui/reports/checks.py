@@ -3,71 +3,114 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from cliff_tui.analysis.distance import Distance
 from cliff_tui.analysis.examination import Examination
-from cliff_tui.analysis.verdict import best_possible
 from cliff_tui.errors import CliffError
-from cliff_tui.reports.findings import describe_training, examination_rows, report_findings
+from cliff_tui.reports.examinations import describe_error, describe_training, distance_rows, route_rows, sum_up
+from cliff_tui.reports.findings import FindingReport, report_findings
 from cliff_tui.reports.routes import RouteReport, describe_route
 from cliff_tui.reports.text import Block, Columns, Paragraph
-from cliff_tui.reports.verdicts import describe_best
 from cliff_tui.reports.worlds import text_for
+from cliff_tui.tables.recognise import GYMNASIUM_SLIP
 from cliff_tui.tables.table import Reading, Table
+from cliff_tui.tables.unknown import UnknownWorldError
 from cliff_tui.words import counted, number, percent, printable, to_ascii
 
 _CSV_COLUMNS = ("path", "world", "slip", "order", "axes", "row_zero", "sure", "gamma", "fall")
 _ROUTE_COLUMNS = ("outcome", "steps", "return", "success")
+_EXACT_COLUMNS = ("target", "start_error", "rms_error", "optimal_moves")
+_NO_VERDICT = dict.fromkeys(("world", "slip", "order", "axes", "row_zero", "holds", "gamma", "fall", "greedy", "exact"))
 
 
 class Checked(NamedTuple):
     table: Table
     examination: Examination
+    findings: list[FindingReport]
+    duplicate_of: str | None
+
+    @classmethod
+    def of(cls, table: Table, duplicate_of: str | None = None) -> "Checked":
+        examination = table.examine()
+        return cls(table, examination, report_findings(examination), duplicate_of)
+
+    @property
+    def has_passed(self) -> bool:
+        return not self.examination.faults and (self.examination.reaches_goal or self.table.is_half)
 
 
 class Unreadable(NamedTuple):
-    """A file that holds no table, and why."""
+    """A file that gets no verdict, and why: it holds no table, or one from a world that we do not know."""
 
     path: str
     error: CliffError
+    duplicate_of: str | None = None
 
 
-def full_report(table: Table, examination: Examination) -> Iterator[Block]:
+class ExactReport(NamedTuple):
+    """How far a table is from the exact answer that suits it best. A policy has no values, and so no errors."""
+
+    gamma: float
+    target: str  # "optimal", or "epsilon-greedy"
+    epsilon: float
+    start_error: float | None
+    rms_error: float | None
+    optimal_moves: float
+
+    @classmethod
+    def of(cls, distance: Distance) -> "ExactReport":
+        exact, target = distance.exact, "epsilon-greedy" if distance.exact.epsilon else "optimal"
+        return cls(exact.gamma, target, exact.epsilon, distance.start_error, distance.rms_error, distance.optimal_moves)
+
+
+def full_report(checked: Checked) -> Iterator[Block]:
+    table, examination, findings, _ = checked
     reading = table.readings[0]
     yield f"{table.name}: read as {reading}"
-    yield from (f"Note: {notice}" for notice in table.notices)
+    yield from (Paragraph("Note: ", notice) for notice in table.notices)
     if not table.is_sure:
         yield "Unsure of that reading. The candidates, with the flags that settle each:"
-        yield Columns([(f"  {percent(each.probability)}", each.world_name, flags_for(each)) for each in table.readings])
-    rows = examination_rows(examination, describe_best(best_possible(examination.setup)))
+        candidates = [(f"  {percent(each.probability)}", each.world_name, flags_for(each)) for each in table.readings]
+        if table.other_map_probability > 0.01:
+            candidates.append((f"  {percent(table.other_map_probability)}", "another map", "--world FILE"))
+        yield Columns(candidates)
+    training = [] if reading.layout.is_policy else [("learnt with", describe_training(examination))]
     yield from ("", *text_for(reading.setup.world).policy(reading.policy, examination.route.path), "")
-    yield from (Columns([*rows, ("trained with", describe_training(examination))]), "")
-    if not examination.faults:
-        yield "No fault found."
-    for finding in report_findings(examination):
+    yield from (Columns([*route_rows(examination), *training, *distance_rows(examination)]), "")
+    if summing_up := sum_up(examination, table.is_sure):
+        yield Paragraph("", summing_up)
+    for finding in findings:
         yield Paragraph("FAULT  " if finding.fault else "note   ", finding.message)
 
 
 def flags_for(reading: Reading) -> str:
     """What to type to settle on this reading."""
-    layout, settings = reading.layout, reading.setup.settings
-    if layout.order is None:
-        return f"--world {settings.world}"
-    slip = "2/3" if settings.slip == 2 / 3 else number(settings.slip, 6)
-    return f"--order {layout.order} --slip {slip} --row-zero {layout.row_zero} --axes {layout.axes}"
+    layout, (world, settings) = reading.layout, reading.setup
+    flags = [f"--world {settings.world}"]
+    if world.has_directions:
+        flags.append(f"--slip {'2/3' if settings.slip == GYMNASIUM_SLIP else number(settings.slip, 6)}")
+        flags += [f"--order {layout.order}"] if layout.order else []
+        flags += [f"--row-zero {layout.row_zero}", f"--axes {layout.axes}"]
+    return " ".join(flags)
 
 
 def summary(results: Sequence[Checked | Unreadable]) -> Iterator[Block]:
-    checked = [result for result in results if isinstance(result, Checked)]
-    yield Columns([("table", "world", "order", "γ", "faults", "greedy route"), *map(_summary_row, results)])
-    arriving = sum(result.examination.route.outcome == "goal" for result in checked)
-    unread = f"; {len(results) - len(checked)} more could not be read" if len(checked) < len(results) else ""
-    yield f"\nThe goal is reached by {arriving} of {counted(len(checked), 'table')}{unread}."
+    examinations = [result.examination for result in results if isinstance(result, Checked)]
+    heading = ("table", "world", "order", "γ", "start error", "optimal", "faults", "greedy route")
+    yield Columns([heading, *map(_summary_row, results)])
+    arriving, faulty = sum(each.reaches_goal for each in examinations), sum(bool(each.faults) for each in examinations)
+    unread = f" {len(results) - len(examinations)} more got no verdict." if len(examinations) < len(results) else ""
+    tables = counted(len(examinations), "table")
+    yield f"\nOf {tables}, the goal is reached by {arriving}, and a fault is found in {faulty}.{unread}"
     yield "For the details, check one by its name as shown above."
 
 
 def _summary_row(result: Checked | Unreadable) -> tuple[str, ...]:
+    copy = [f"the same numbers as {printable(result.duplicate_of)}"] if result.duplicate_of else []
     if isinstance(result, Unreadable):
-        return printable(result.path), "", "", "", "not read", str(result.error).partition(". ")[0]
-    table, examination = result
+        is_foreign, why = isinstance(result.error, UnknownWorldError), str(result.error).partition(". ")[0]
+        state = ("unknown", "", "", "", "", "no verdict") if is_foreign else ("", "", "", "", "", "not read")
+        return printable(result.path), *state, "; ".join([*copy, why])
+    table, examination, distance = result.table, result.examination, result.examination.distance
     reading = table.readings[0]
     order = reading.layout.order or "-"
     if reading.layout.row_zero == "bottom":
@@ -75,15 +118,34 @@ def _summary_row(result: Checked | Unreadable) -> tuple[str, ...]:
     if not table.is_sure:
         order += " (unsure)"
     gamma = "?" if examination.gamma is None else number(examination.gamma, 4)
-    faults = ", ".join(finding.code for finding in examination.faults) or "none"
-    route = "; ".join([describe_route(examination.route), *table.notices])
-    return table.name, reading.world_name, order, gamma, faults, route
+    error = (
+        "-"
+        if distance is None or distance.start_error is None
+        else describe_error(distance.start_error, distance.exact)
+    )
+    faults = ", ".join(finding.code for finding in examination.faults)
+    faults = faults or ("other rewards" if examination.has("other-rewards") else "none")
+    route = "; ".join([describe_route(examination.route), *copy, *table.notices])
+    return (
+        table.name,
+        reading.world_name,
+        order,
+        gamma,
+        error,
+        percent(distance.optimal_moves) if distance else "-",
+        faults,
+        route,
+    )
 
 
 def as_json(result: Checked | Unreadable) -> dict[str, Any]:
     if isinstance(result, Unreadable):
-        return {"path": result.path, "error": str(result.error)}
-    table, examination = result
+        path, error, duplicate_of = result
+        if not isinstance(error, UnknownWorldError):
+            return {"path": path, "error": str(error)}
+        item = {"path": path, **_NO_VERDICT, "sure": False, "findings": [], "candidates": [], "notices": [str(error)]}
+        return item | {"duplicate_of": duplicate_of} | ({} if error.has_known_shape else {"error": str(error)})
+    table, examination, findings, duplicate_of = result
     readings = [
         {"world": each.setup.world.name, "slip": each.setup.settings.slip, "order": each.layout.order}
         | {"axes": each.layout.axes, "row_zero": each.layout.row_zero, "chance": round(each.probability, 3)}
@@ -92,26 +154,34 @@ def as_json(result: Checked | Unreadable) -> dict[str, Any]:
     return {
         "path": table.label,
         **readings[0],
+        "holds": table.readings[0].layout.holds,
         "sure": table.is_sure,
         "gamma": examination.gamma,
         "fall": examination.fall,
         "greedy": RouteReport.of(examination.route).as_json(),
-        "findings": [dict(vars(finding)) for finding in report_findings(examination)],
+        "exact": ExactReport.of(examination.distance)._asdict() if examination.distance else None,
+        "findings": [dict(vars(finding)) for finding in findings],
         "candidates": readings,
         "notices": list(table.notices),
+        "duplicate_of": duplicate_of,
     }
 
 
 def as_csv_row(result: Checked | Unreadable) -> dict[str, object]:
     item = as_json(result)
-    findings = item.get("findings", [])
-    route = {name: item.get("greedy", {}).get(name) for name in _ROUTE_COLUMNS}
-    return {
+    findings, route, exact = item.get("findings", []), item.get("greedy") or {}, item.get("exact") or {}
+    row = {
         **{name: item.get(name) for name in _CSV_COLUMNS},
         "path": printable(item["path"]),
-        **{name: round(value, 6) if isinstance(value, float) else value for name, value in route.items()},
+        **{name: route.get(name) for name in _ROUTE_COLUMNS},
         "faults": " ".join(finding["code"] for finding in findings if finding["fault"]),
         "remarks": " ".join(finding["code"] for finding in findings if not finding["fault"]),
-        "notices": to_ascii("; ".join(item.get("notices", ()))),
-        "error": to_ascii(item.get("error", "")),
+        "notices": "" if isinstance(result, Unreadable) else to_ascii("; ".join(item["notices"])),
+        "error": to_ascii(str(result.error)) if isinstance(result, Unreadable) else "",
+        "exact_gamma": exact.get("gamma"),
+        **{name: exact.get(name) for name in _EXACT_COLUMNS},
+        "duplicate_of": printable(result.duplicate_of or ""),
+    }
+    return {
+        name: round(value, 6) if isinstance(value, float) and name != "slip" else value for name, value in row.items()
     }

@@ -3,34 +3,43 @@
 from dataclasses import dataclass
 from typing import Any
 
+from cliff_tui.algorithms.catalogue import ALGORITHMS
 from cliff_tui.analysis.examination import Examination
-from cliff_tui.analysis.findings import Diverging, Finding, SignFlipped, StoppedEarly, TerminalValues, Untrained
+from cliff_tui.analysis.findings import (
+    Diverging,
+    Excess,
+    Finding,
+    ImpossibleValues,
+    Loop,
+    Noisy,
+    OtherRewards,
+    OtherSetting,
+    TerminalValues,
+    Untrained,
+    WrongMoves,
+)
+from cliff_tui.analysis.rewards import Reward
 from cliff_tui.reports.routes import describe_route
 from cliff_tui.reports.settings import FALL_RULES
-from cliff_tui.reports.text import Row
-from cliff_tui.words import counted, listed, number
+from cliff_tui.reports.verdicts import describe_best
+from cliff_tui.reports.worlds import text_for
+from cliff_tui.words import counted, figures, listed, number
+from cliff_tui.worlds.world import World
 
-_CHECK_UPDATE = (
-    "Check that the update subtracts the old value, Q += α(r + γ·max Q′ - Q), and that α and γ are at most 1."
-)
 _MESSAGES = {
     "gamma-above-1": "The values were learnt with γ {gamma}. A discount is at most 1.",
-    "gamma-too-low": "At γ {gamma} the goal is not worth the risk: even the exact values{for_sarsa} do not lead there. "
-    "The learner may be sound; raise γ.",
-    "wrong-target": "The last move has been learnt, but its value is not passed back to the moves before it. "
-    "Check that the target is r + γ·max Q[next_state], that γ is not 0, that state is advanced, "
-    "and that the table holds floats.",
-    "rarely-arrives": "The greedy policy {route}; the best one {best}.",
-    "loop": "The greedy route {route}.{why_it_loops}",
+    "gamma-too-low": "At γ {gamma} the goal counts for too little: even the exact values do not lead there.",
+    "sign-flipped": "The values have the opposite sign to the rewards, so the worst moves look best. "
+    "It was learnt from negated rewards, or it is a table of costs, which needs argmin.",
+    "rarely-arrives": "The greedy policy {route}. The best possible {best}.",
     "stays": "The greedy route {route}, rightly: staying pays more.",
     "fall": "The greedy route {route}.",
-    "safer-route": "{gap}. It keeps away from the traps, as SARSA learns to while it explores; that is not a fault.",
-    "longer-route": "{gap}. More training or exploring may find it.",
+    "truncated": "The greedy route {route}.",
+    "safer-route": "Its route ({route}) is longer than the best ({best}), and passes fewer traps.",
+    "longer-route": "Its route ({route}) is worse than the best ({best}).",
     "unreached": "The goal is not reached from {states}.",
     "untried": "Some moves still hold their first value in {states}.",
-    "wrong-moves": "The best move is wrong in {states}. That is usual where it rarely goes.",
 }
-_WHY_IT_LOOPS = " SARSA's values jitter enough to do this now and then. Otherwise check the update's max and indices."
 
 
 @dataclass(frozen=True)
@@ -52,73 +61,106 @@ def report_findings(examination: Examination) -> list[FindingReport]:
     ]
 
 
-def describe_greedy_route(examination: Examination) -> str:
-    route = describe_route(examination.route)
-    return f"untrained; {route}" if isinstance(examination.cause, Untrained) else route
-
-
-def describe_arrivals(examination: Examination) -> str:
-    return f"{examination.n_arriving} of {examination.setup.world.reachable.sum()}"
-
-
-def examination_rows(examination: Examination, best: str) -> list[Row]:
-    world = examination.setup.world
-    states = f"{describe_arrivals(examination)} {world.definition.STATE_NOUN}s"
-    return [
-        ("greedy route", describe_greedy_route(examination)),
-        ("best possible", best),
-        ("can arrive" if world.is_stochastic else "arrives", f"from {states}"),
-    ]
-
-
-def describe_training(examination: Examination) -> str:
-    gamma = "γ: cannot tell" if examination.gamma is None else f"γ {number(examination.gamma, 4)}"
-    fall = FALL_RULES[examination.fall] if examination.fall else "fall rule: cannot tell"
-    return f"{gamma}; {fall}" if examination.setup.world.can_fall else gamma
-
-
 def _message(finding: Finding, examination: Examination) -> str:
-    world, route, best = examination.setup.world, examination.route, examination.best_route
-    noun = world.definition.STATE_NOUN
+    world, route, exact = examination.setup.world, describe_route(examination.route), examination.exact
     match finding:
-        case Untrained(value=value):
-            random = "its values are random numbers, like those of the cells where the agent never stands"
-            goal = " Only the goal pays here, so it may never have got there." if finding.only_goal_pays else ""
-            return (
-                f"The table is untrained: {random if value is None else f'every entry is {number(value)}'}. "
-                f"Check that the update runs, and that the array you save is the one it writes to.{goal}"
-            )
-        case SignFlipped():
-            verb, sign = ("pays", "negative") if finding.rewards_are_positive else ("costs", "positive")
-            return (
-                f"The reward's sign is flipped: this world only {verb}, yet the values are {sign}. "
-                "Look for a minus in front of the reward, or for a table of costs, which needs argmin."
-            )
-        case Diverging(extreme=None):
-            return f"Every value is -inf. {_CHECK_UPDATE}"
+        case Untrained(value=None):
+            return "The values are like random numbers: a move's value is unrelated to where the move leads."
+        case Untrained(value=float(value)):
+            return f"Nothing has been learnt: every entry is {number(value)}."
         case Diverging(extreme=extreme):
-            seen = f"The values are diverging: they reach {extreme:.3g}, which these rewards cannot add up to."
-            return f"{seen} {_CHECK_UPDATE}"
-        case TerminalValues():
-            leak = ", and that has leaked into the moves that lead there" if finding.has_leaked else ""
+            return f"The values are diverging: they reach {extreme:.3g}, far beyond what these rewards can add up to."
+        case TerminalValues(value=value, states=(state, *_)):
             return (
-                f"The terminal {noun} holds {number(finding.value)} where it should be worth 0{leak}. "
-                "When the episode ends the target is r alone, and no update follows."
+                f"{world.label(state).capitalize()} ends the episode, yet it holds {figures(value)}, and the move into "
+                "it has been given that too. When the episode ends, the target is the reward alone."
             )
-        case StoppedEarly():
-            untried = f", with {counted(finding.n_untried, 'move')} never tried" if finding.n_untried else ""
-            floats = "the table holds floats, for all its values are whole"
-            suspect = floats if finding.has_only_whole_numbers else "the update uses the right states"
+        case ImpossibleValues(excess=excess):
+            return f"{_describe_excess(excess, world)} It was learnt with other rewards, or by a wrong update."
+        case OtherRewards():
+            return _describe_other_rewards(finding, world)
+        case OtherSetting():
+            return _describe_other_setting(finding, world)
+        case Loop(is_tied=True):
             return (
-                f"Training seems to have stopped too early: the goal's worth has not reached the start{untried}. "
-                f"Train for longer; if that does not help, check that {suspect}."
+                "Its values along the way are those of Q* at γ 1, where waiting costs nothing, so moves tie. argmax "
+                f"takes the first of them, and then {route}. A γ below 1 breaks such ties."
             )
+        case Loop():
+            return f"The greedy route {route}."
+        case Noisy(scatter=scatter, lead=lead):
+            return (
+                f"The values are noisy. They scatter by about {figures(scatter, 2)} round the exact ones, while in "
+                f"{_describe_states(finding, world, most=3)} the best move leads by only about {figures(lead, 2)}."
+            )
+        case WrongMoves(n_on_route=on_route):
+            where = "None is" if not on_route else "The first is" if on_route == 1 else f"The first {on_route} are"
+            states = _describe_states(finding, world)
+            return f"The greedy move is wrong, with or without exploring, in {states}. {where} on its route."
     return _MESSAGES[finding.code].format(
-        gamma=number(examination.gamma or 0, 4),
-        for_sarsa=" for SARSA" if examination.is_on_policy else "",
-        route=describe_route(route),
-        best=best and describe_route(best),
-        why_it_loops="" if examination.cause else _WHY_IT_LOOPS,
-        gap=best and f"From the start it earns {number(route.total or 0)} against the best {number(best.total or 0)}",
-        states=f"{counted(len(finding.states), noun)}: {listed(list(map(world.label, finding.states)), most=6)}",
+        gamma=number(examination.gamma if examination.gamma is not None else exact.gamma if exact else 0, 4),
+        route=route,
+        best=describe_best(examination.best),
+        states=_describe_states(finding, world),
     )
+
+
+def _describe_states(finding: Finding, world: World, most: int = 6) -> str:
+    labels = listed(list(map(world.label, finding.states)), most=most)
+    return f"{counted(len(finding.states), world.definition.STATE_NOUN)}: {labels}" if most > 3 else labels
+
+
+def _describe_excess(excess: Excess, world: World) -> str:
+    where = "The start" if excess.state == world.origin else world.label(excess.state).capitalize()
+    bound = "more" if excess.value > excess.limit else "less"
+    return (
+        f"{where} holds {figures(excess.value)}, though no policy can earn {bound} than {figures(excess.limit)} here."
+    )
+
+
+def _describe_other_rewards(finding: OtherRewards, world: World) -> str:
+    if finding.excess:
+        cause = "It was learnt with other rewards, unless that is a first value which has not worn off."
+        return f"{_describe_excess(finding.excess, world)} {cause}"
+    if finding.scale:
+        doubled = " The sum of Double Q's two tables is like that." if abs(finding.scale - 2) < 0.1 else ""
+        return f"Its values are those of other rewards: about {figures(finding.scale, 2)} times this world's.{doubled}"
+    changes = [
+        f"about {figures(amount)} for {_name_of(reward, world)} instead of {figures(reward.amount)}"
+        for reward, amount in finding.measured
+    ]
+    is_unpaid = [(reward.kind, amount) for reward, amount in finding.measured] == [("goal", 0)]
+    skipped = " A last move that is never updated gives the same values." if is_unpaid else ""
+    return f"Its values are those of other rewards: {listed(changes, most=4)}.{skipped}"
+
+
+def _name_of(reward: Reward, world: World) -> str:
+    return {"step": "a step", "goal": "the goal", "fall": "a fall"}.get(reward.kind) or text_for(world).entering(
+        reward.state
+    )
+
+
+def _describe_other_setting(finding: OtherSetting, world: World) -> str:
+    asked, found, is_described = finding.asked, finding.found, finding.source == "description"
+    opening = "Its description says that it was learnt" if is_described else "Its values were learnt"
+    match finding.code:
+        case "other-world" if is_described:
+            return f"{opening} in another world, {found}."
+        case "other-world":
+            places = listed(list(map(world.label, finding.states)), most=4)
+            return f"{opening} in another world: {text_for(world).trespass.format(places)}."
+        case "other-gamma" if finding.source == "likeness":
+            return f"Its values are close to the exact ones at γ {found:g}, and far from those at γ {asked:g}."
+        case "other-gamma":
+            return f"{opening} with γ {found:g}, not {asked:g}."
+        case "other-fall":
+            return f"{opening} where {FALL_RULES[str(found)]}, but here {FALL_RULES[str(asked)]} (see --fall)."
+        case "other-slip":
+            theirs = f"with a slip of about {found:.2g}" if found else "without slip"
+            return f"{opening} {theirs}, but here the slip is {asked:.2g} (see --slip)."
+    algorithm = ALGORITHMS[str(asked)]
+    if is_described:
+        return f"{opening} by {ALGORITHMS[str(found)].title}, not {algorithm.title}."
+    if algorithm.on_policy:
+        return f"Its values follow r + γ·max Q, and show no cost of exploring. {algorithm.title}'s would."
+    return f"Its values do not follow r + γ·max Q as {algorithm.title}'s do."

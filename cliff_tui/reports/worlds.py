@@ -18,6 +18,7 @@ from cliff_tui.worlds.world import World
 class WorldText(Protocol):
     stuck: str  # of a route that stays in one state
     stays: str  # of a policy that rightly keeps away from the goal
+    trespass: str  # of a table with values where this world has none
 
     def map(self, agent: int | None = None) -> list[Block]: ...
 
@@ -26,6 +27,8 @@ class WorldText(Protocol):
     def values(self, solution: Solution) -> Columns: ...
 
     def move(self, transition: Transition) -> str: ...
+
+    def entering(self, state: int) -> str: ...
 
     def matrix_entry(self, state: int, action: int) -> tuple[str, str] | None:
         """The pair's row and column, in a world that is taught as a matrix of rewards."""
@@ -36,6 +39,7 @@ class GridText:
         self._world, self._grid = world, grid
         self.stuck = "never leaves {}" if DIRECTIONS["stay"] in grid.moves else "loops at {}, pushing at a wall"
         self.stays = "never makes for the goal"
+        self.trespass = "it has moved from {}, where this map has a trap or a wall"
 
     def map(self, agent: int | None = None) -> list[Block]:
         cells = [f"[{symbol}]" if state == agent else f" {symbol} " for state, symbol in enumerate(self._grid.symbols)]
@@ -68,6 +72,9 @@ class GridText:
             return f"{text} and stayed put"
         return f"{text} to the goal" if transition.arrived else f"{text} to {landing}"
 
+    def entering(self, state: int) -> str:
+        return f"a move onto {self._grid.tiles[self._grid.symbols[state]].name}"
+
     def matrix_entry(self, state: int, action: int) -> None:
         return None
 
@@ -86,6 +93,7 @@ class GridText:
 
 class RoomsText:
     stuck, stays = "never leaves {}", "never leaves"
+    trespass = "it has used doors from {} that these rooms do not have"
 
     def __init__(self, world: World, rooms: Rooms) -> None:
         self._world, self._rooms = world, rooms
@@ -108,6 +116,9 @@ class RoomsText:
     def move(self, transition: Transition) -> str:
         text = f"{self._rooms.label(transition.state)} to {self._rooms.label(transition.landing)}"
         return f"{text}, the goal" if transition.arrived else text
+
+    def entering(self, state: int) -> str:
+        return f"a door to {self._rooms.label(state)}"
 
     def matrix_entry(self, state: int, action: int) -> tuple[str, str]:
         return self._rooms.labels[state], self._rooms.labels[action]

@@ -1,36 +1,40 @@
-"""How well an array's values suit one world, for many orders of its actions at once.
+"""How well an array suits one world, for many orders of its actions at once.
 
-Every measure but the walk is a sum over the file's columns, so it is worked out once for each column in each
-direction and then added up for each order.
+Every measure but the walk is a sum over the file's columns, so it is worked out once for each column in each direction
+and then added up for each order. None depends on the size of the rewards, which people often change.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
+from cliff_tui.analysis.footprint import Footprint
 from cliff_tui.analysis.solve import solve
-from cliff_tui.arrays import Bools, Floats, Ints
+from cliff_tui.arrays import Floats, Ints
 from cliff_tui.worlds.world import World
 
-_GAMMAS = np.array([0.8, 0.9, 0.95, 0.99, 1.0])
-_HUGE = 1e100
+_GAMMAS = np.array([0.8, 0.9, 0.95, 0.97, 0.99, 1.0])[:, None, None]
 
 
 class Evidence(NamedTuple):
-    """Each is an array with one entry an order; more is better."""
+    """Each is an array with one entry an order."""
 
-    blanks: Floats  # cells where the agent never stands still hold the initial value, and the others do not
+    blanks: Floats  # the states that were never written to are the ones where no agent stands
+    trespasses: Floats  # traps and walls that were written to
+    goal_written: Floats
     falls: Floats  # the moves that can fall are the low ones in their cell
-    endings: Floats  # a move sure to end the episode lies between the initial value and its reward
+    sure_falls: Floats  # moves that are sure to end in a fall, and yet have gained value
     slopes: Floats  # within a cell, moves rank as the cells that they lead to do
+    greedy_slopes: Floats  # the best move leads to the best cell
     fit: Floats  # entries obey the Bellman equation, at the γ that suits them best
-    exact: Floats  # the greedy moves are optimal ones
+    optimal: Floats  # the greedy moves are optimal ones
     walk: Floats  # the greedy walk from the start arrives
     arrivals: Floats  # and so do those from other cells
+    slips: Floats  # 1 if this world is slippery, since the other measures then have another range
 
 
-def weigh(world: World, columns: Floats, orders: Ints, gamma: float, sign: int = 1) -> Evidence:
-    """`columns` is (states, the file's actions), and each row of `orders` gives the world's action for each column.
+def weigh(world: World, q: Floats, orders: Ints, footprint: Footprint, gamma: float, sign: int = 1) -> Evidence:
+    """`q` is (states, the file's actions), and each row of `orders` gives the world's action for each column.
 
     A `sign` of -1 supposes that the rewards were negated.
     """
@@ -38,51 +42,49 @@ def weigh(world: World, columns: Floats, orders: Ints, gamma: float, sign: int =
     def by_order(by_column_and_action: Floats) -> Floats:
         return by_column_and_action[..., np.arange(world.n_actions), orders].sum(axis=-1)
 
-    q = _finite(columns)
-    touched = q.max(axis=1) > q.min(axis=1)
-    rows = np.flatnonzero(world.reachable & touched)
-    values = np.where(world.terminal, 0.0, q.max(axis=1))
-    next_values = world.expected_next(values)[rows]
-    reward = sign * world.expected_reward[rows]
-    risk = _normalised((world.probability * world.fell).sum(axis=2)[rows])
-    profile = _normalised(q[rows])
-    is_safe = ~risk.any(axis=1, keepdims=True)
+    def same_for_all(number: float) -> Floats:
+        return np.full(len(orders), number)
+
+    rows = np.flatnonzero(world.reachable & (np.ptp(q, axis=1) > 0))
+    held, values, greedy = q[rows], np.where(world.terminal, 0.0, q.max(axis=1)), q.argmax(axis=1)
+    chosen = np.eye(world.n_actions)[greedy[rows]]
+    fall_chance = (world.probability * world.fell).sum(axis=2)[rows]
+    risk, profile = _normalised(fall_chance), _normalised(held)
+    targets = _targets(world, values, sign)[:, rows]
+    is_safe = ~risk.any(axis=1, keepdims=True) | world.is_stochastic
+    outlook = _normalised(targets[2])
+    misfit = abs(held[:, :, None] - targets[:, :, None, :]) / np.ptp(held, axis=1)[:, None, None].clip(1e-100)
+    has_gained = held > max(q[world.terminal].max(), 0)
+    ends_in_fall = (world.fell & world.terminal[world.next_state])[rows].all(axis=2)
+    is_optimal = solve(world, min(gamma, 0.99)).is_best[rows]
+    walk, arrivals = _walks(world, orders[:, greedy], rows)
 
     # A few dozen cells settle a convention; more of them only repeat the same evidence.
-    repetition = max(1.0, len(rows) / 40) ** 0.5
-    scale = np.ptp(q[rows], axis=1).clip(1 / _HUGE)[:, None, None]
-    misfit = abs(q[rows, :, None] - (reward + _GAMMAS[:, None, None] * next_values)[:, :, None, :]) / scale
-    fit = by_order(-np.log(misfit.clip(1e-3, 3)).sum(axis=1)).max(axis=0)
-    greedy = q.argmax(axis=1)
-    optimal = solve(world, min(gamma, 0.99)).is_best[rows]
-    chosen = greedy[rows, None] == np.arange(world.n_actions)
-    walk, arrivals = _walks(world, orders[:, greedy])
+    repetition = max(1.0, len(rows) / 12) ** 0.5
     return Evidence(
-        blanks=np.full(len(orders), -np.log1p((touched & world.terminal).sum())),
+        blanks=same_for_all(np.arcsinh(footprint.evidence)),
+        trespasses=same_for_all(np.log1p(footprint.trespasses.sum())),
+        goal_written=same_for_all(float(np.ptp(q[world.goal], axis=1).any() and not footprint.is_everywhere)),
         falls=by_order(-sign * profile.T @ risk) / repetition,
-        endings=-np.log1p(by_order(_overshoots(world, q, rows, reward).sum(axis=0))),
-        slopes=by_order((profile * is_safe).T @ _normalised(reward + 0.95 * next_values)) / repetition,
-        fit=fit / repetition,
-        exact=by_order(chosen.T @ (optimal - optimal.mean(axis=1, keepdims=True))) / repetition,
+        sure_falls=np.log1p(by_order(has_gained.T.astype(np.float64) @ ends_in_fall)),
+        slopes=by_order((profile * is_safe).T @ outlook) / repetition,
+        greedy_slopes=by_order(chosen.T @ outlook) / repetition,
+        fit=by_order(-np.log(misfit.clip(1e-3, 3)).sum(axis=1)).max(axis=0) / repetition / 10,
+        optimal=by_order(chosen.T @ (is_optimal - is_optimal.mean(axis=1, keepdims=True))) / repetition,
         walk=walk,
         arrivals=arrivals,
+        slips=same_for_all(float(world.is_stochastic)),
     )
 
 
-def _finite(columns: Floats) -> Floats:
-    """Moves that were masked with -inf count as their cell's worst."""
-    usable = columns > -np.inf
-    q = np.nan_to_num(columns, posinf=_HUGE, neginf=_HUGE).clip(-_HUGE, _HUGE)
-    return np.where(usable, q, np.where(usable.any(axis=1), q.min(axis=1), 0.0)[:, None])
-
-
-def _overshoots(world: World, q: Floats, rows: Ints, reward: Floats) -> Bools:
-    """By (row, column, action): whether that column's entry could not be that action's."""
-    initial = q[world.terminal]
-    low, high = np.minimum(reward, initial.min())[:, None], np.maximum(reward, initial.max())[:, None]
-    arrives_or_drops = world.terminal[world.next_state[rows]].all(axis=2) & (reward >= 0)
-    outside: Bools = arrives_or_drops[:, None] & ((q[rows, :, None] < low) | (q[rows, :, None] > high))
-    return outside
+def _targets(world: World, values: Floats, sign: int) -> Floats:
+    """By (γ, state, action). The goal is taken to pay at least the best value, and a fall at most the worst."""
+    low, high = values[world.reachable].min(), values[world.reachable].max()
+    reward = sign * world.reward
+    if sign > 0:
+        reward = np.where(world.goal[world.landing], np.maximum(reward, high), reward)
+        reward = np.where(world.fell, np.minimum(reward, low), reward)
+    return (world.probability * reward).sum(axis=2) + _GAMMAS * world.expected_next(values)
 
 
 def _normalised(rows: Floats) -> Floats:
@@ -93,9 +95,9 @@ def _normalised(rows: Floats) -> Floats:
     return np.where(is_level, 0.0, centred / np.where(is_level, 1.0, length))
 
 
-def _walks(world: World, policies: Ints) -> tuple[Floats, Floats]:
-    """Where moves are random nearly any policy arrives in the end, so the walk says nothing."""
-    if world.is_stochastic:
+def _walks(world: World, policies: Ints, learnt: Ints) -> tuple[Floats, Floats]:
+    """Where slips are the rule, a good policy need not point at the goal, so the walk says nothing."""
+    if world.probability[:, :, 0].max() < 0.5 or not len(learnt):
         return np.zeros(len(policies)), np.zeros(len(policies))
     states = np.arange(world.n_states)
     ends = np.where(world.terminal, states, world.landing[states, policies, 0])
@@ -103,4 +105,4 @@ def _walks(world: World, policies: Ints) -> tuple[Floats, Floats]:
     for _ in range(world.n_states.bit_length()):
         ends = ends[each, ends]
     arrives = world.goal[ends]
-    return arrives[:, world.origin].astype(float), arrives[:, world.reachable].mean(axis=1)
+    return arrives[:, world.origin].astype(float), arrives[:, learnt].mean(axis=1)

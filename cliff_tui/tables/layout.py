@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -17,8 +17,8 @@ class Axes(NamedTuple):
     frequency: float  # how common it is among arrays of the same shape
 
     @property
-    def is_policy(self) -> bool:
-        return "a" not in "".join(self.groups)
+    def has_actions(self) -> bool:
+        return "a" in "".join(self.groups)
 
 
 # The first of each is the one that tables are saved in.
@@ -37,7 +37,12 @@ GRID_AXES = {
 }
 ROOM_AXES = {"rooms,rooms": Axes(("r", "a"), 1), "rooms": Axes(("r",), 1)}
 AXES = GRID_AXES | ROOM_AXES
+_BOTTOM_UP = 0.15  # how common it is for row 0 to be at the bottom
 _AXES_BY_KIND = {Grid: GRID_AXES, Rooms: ROOM_AXES}
+
+
+Content: TypeAlias = Literal["q-values", "state-values", "policy", "probabilities"]
+_CONTENT_NAMES = {"state-values": "state values", "policy": "a policy", "probabilities": "a policy's probabilities"}
 
 
 class LayoutHints(NamedTuple):
@@ -53,6 +58,7 @@ class Layout:
     axes: str
     order: str | None = None  # None leaves the actions as the world has them
     row_zero: str = "top"
+    holds: Content = "q-values"
 
     @classmethod
     def for_saving(cls, world: World, order: str | None = None, flat: bool = False) -> "Layout":
@@ -63,19 +69,29 @@ class Layout:
 
     @property
     def is_policy(self) -> bool:
-        return AXES[self.axes].is_policy
+        return self.holds in ("policy", "probabilities")
+
+    @property
+    def family(self) -> str:
+        """A policy shows less than values do, so its evidence has weights of its own."""
+        return "policy" if self.is_policy else "values"
+
+    @property
+    def frequency(self) -> float:
+        """How common it is among arrays of its shape, apart from the order."""
+        return AXES[self.axes].frequency * (_BOTTOM_UP if self.row_zero == "bottom" else 1)
 
     def shape(self, world: World) -> tuple[int, ...]:
         sizes = _sizes(world)
         return tuple(math.prod(sizes[letter] for letter in group) for group in AXES[self.axes].groups)
 
     def columns(self, world: World, array: Floats) -> Floats:
-        """(states, the file's actions). A policy becomes 1 for its action and 0 for the rest."""
+        """(states, the file's actions). A policy has 1 for its action and 0 for the rest; state values, one column."""
         letters, sizes = "".join(AXES[self.axes].groups), _sizes(world)
         spread = array.reshape([sizes[letter] for letter in letters])
         spread = spread.transpose([letters.index(letter) for letter in "rca" if letter in letters])
         by_state = (spread[::-1] if self.row_zero == "bottom" else spread).reshape(world.n_states, -1)
-        return (by_state == np.arange(world.n_actions)).astype(float) if self.is_policy else by_state
+        return (by_state == np.arange(world.n_actions)).astype(float) if self.holds == "policy" else by_state
 
     def read(self, world: World, array: Floats) -> tuple[Floats, Ints]:
         """The table as (states, the world's actions), and its greedy policy: `argmax` in the file's own order."""
@@ -94,10 +110,24 @@ class Layout:
         return np.ascontiguousarray(columns).reshape(self.shape(world))
 
     def __str__(self) -> str:
-        text = f"a policy by ({self.axes})" if self.is_policy else f"({self.axes})"
+        text = f"({self.axes})" if self.holds == "q-values" else f"{_CONTENT_NAMES[self.holds]} by ({self.axes})"
         if self.order:
             text += f", order {self.order}"
         return f"{text}, row 0 at the bottom" if self.row_zero == "bottom" else text
+
+
+def layout_of(world: World, array: Floats, axes: str, row_zero: str = "top") -> Layout:
+    """With what the array holds, which its numbers show."""
+    if not AXES[axes].has_actions:
+        # Cells with no action are often marked -1 or left empty. Nothing but 0 and 1 is a goal's worth at γ 1.
+        numbers = array[~np.isnan(array)]
+        are_actions = np.isin(numbers, np.arange(-1, world.n_actions)).all()
+        is_policy = are_actions and (numbers.max(initial=0) > 1 or world.n_actions == 2 or np.ptp(array) == 0)
+        return Layout(axes, None, row_zero, "policy" if is_policy else "state-values")
+    rows = np.nan_to_num(Layout(axes).columns(world, array)).clip(-2, 2)
+    sums = rows.sum(axis=1)[rows.any(axis=1)]
+    are_probabilities = 2 * len(sums) > world.reachable.sum() and rows.min() >= 0 and abs(sums - 1).max() < 0.021
+    return Layout(axes, None, row_zero, "probabilities" if are_probabilities else "q-values")
 
 
 def axes_of(world: World) -> list[str]:

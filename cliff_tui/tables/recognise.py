@@ -3,77 +3,93 @@
 import math
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
 
-from cliff_tui.analysis.solve import backup
+from cliff_tui.analysis.footprint import Footprint, blank_states, footprint_of, footprint_of_doors
+from cliff_tui.analysis.learnt import finite
+from cliff_tui.analysis.state_values import fit_state_values
+from cliff_tui.analysis.variants import with_rules
 from cliff_tui.arrays import Floats, Ints
 from cliff_tui.files.cells import Numbers
 from cliff_tui.settings.setup import Setup
 from cliff_tui.tables.evidence import Evidence, weigh
-from cliff_tui.tables.layout import AXES, Layout, LayoutHints, axes_fitting
+from cliff_tui.tables.layout import AXES, Layout, LayoutHints, axes_fitting, layout_of
+from cliff_tui.tables.weights import weights_for
 from cliff_tui.worlds.moves import DIRECTIONS, format_order
 from cliff_tui.worlds.world import World
 
-# Log-odds for a unit of each kind of evidence, fitted to tables from sound and faulty learners (docs/tables.md).
-_WEIGHTS = {
-    # In a table of values, and in a bare policy.
-    "blanks": (4.8, 0),
-    "falls": (1.05, 1.3),
-    "endings": (2, 0),
-    "slopes": (0.8, 0.2),
-    "fit": (0.03, 0),
-    "exact": (0.03, 0.2),
-    "walk": (2, 5),
-    "arrivals": (5.5, 7.5),
-}
-_VALUE_WEIGHTS, _POLICY_WEIGHTS = np.array([_WEIGHTS[kind] for kind in Evidence._fields]).T
-
 # How common each convention is, roughly as counted in public implementations.
 _ORDER_FREQUENCIES = {"UDLR": 11, "URDL": 8, "LDRU": 2, "UDRL": 2, "LRUD": 1, "ULRD": 1, "ULDR": 1, "RDLU": 1}
-_RARE_ORDER, _USUAL_ORDER, _BOTTOM_UP, _NEGATED, _OTHER_SLIP = 0.2, 14, 0.15, 0.1, 0.2
+_RARE_ORDER, _USUAL_ORDER, _NEGATED = 0.2, 20, 0.05
 _NAMED_ORDER = 1e6  # column headings are almost proof
-_NONE_OF_THESE = 2
 _MOST_ORDERS = 120  # a world with more has only its own order tried
-_UNPROVEN = 0.95  # the most that is claimed for a reading which may be right only by chance
-SURE = 0.98
+GYMNASIUM_SLIP = 2 / 3  # every way but backwards alike, as `is_slippery` has it
+_SLIPS = (0.0, 0.25, GYMNASIUM_SLIP)  # to find the layout by; the slip itself is measured afterwards
+
+
+class Arrangement(NamedTuple):
+    """One world and one way to lay the array on it, with the evidence for each order of the actions."""
+
+    setup: Setup
+    layout: Layout
+    footprint: Footprint
+    orders: Sequence[str | None]
+    slips: list[float]  # by supposition: each slip, for each sign of the rewards
+    priors: Floats  # by (supposition, order), as log-odds
+    evidence: Floats  # by (supposition, order, kind of evidence)
 
 
 class Candidate(NamedTuple):
     setup: Setup
     layout: Layout
-    probability: float
+    probability: float  # supposing that the table is from one of these worlds
+    footprint: Footprint
+    slip_odds: dict[float, float]  # the probability of each slip that was supposed
+    evidence: dict[str, float]  # by kind, under the likeliest of those
 
 
 def rank(numbers: Numbers, setups: Sequence[Setup], hints: LayoutHints) -> list[Candidate]:
-    """The plausible readings, the likeliest first. The first of `setups` that fits is the one expected."""
-    array, heading = numbers.values, numbers.heading
-    options: list[tuple[Setup, Layout, str | None]] = []
-    scores: list[float] = []
-    for setup, layout, prior in _arrangements(array, setups, hints):
-        settled = hints.order or labelled_order(numbers, setup.world)
-        for order, score in _scores_by_order(setup, layout, array, settled, heading).items():
-            options.append((setup, layout, order))
-            scores.append(score + prior)
-    if not options:
+    """The plausible readings, the likeliest first."""
+    found = list(arrangements(numbers, setups, hints))
+    if not found:
         return []
-    # An array may be none of these, unless flags have named the order.
-    is_open = hints.order is None and any(order for _, _, order in options)
-    all_scores = np.array([*scores, math.log(_NONE_OF_THESE) if is_open else -np.inf])
-    odds = np.exp(all_scores - all_scores.max())
-    probabilities = odds[:-1] / odds.sum()
-    ranked = []
-    for index in np.argsort(-probabilities, kind="stable")[:5].tolist():
-        setup, layout, order = options[index]
-        layout, probability = Layout(layout.axes, order, layout.row_zero), float(probabilities[index])
-        if is_open and not labelled_order(numbers, setup.world) and _is_unproven(setup.world, layout):
-            probability *= _UNPROVEN
-        ranked.append(Candidate(setup, layout, probability))
-    best = ranked[0].probability
-    return ranked[:1] if best >= SURE else [each for each in ranked if each.probability > 0.002 * best]
+    weights = [weights_for(f"{each.layout.family}-layout", Evidence._fields) for each in found]
+    scores = [each.priors + each.evidence @ its_weights for each, its_weights in zip(found, weights, strict=True)]
+    highest = max(each.max() for each in scores)
+    odds = [np.exp(each - highest) for each in scores]
+    total, candidates = sum(each.sum() for each in odds), []
+    for each, its_odds in zip(found, odds, strict=True):
+        for index in np.flatnonzero(its_odds.max(axis=0) > 0.002).tolist():
+            shares = its_odds[:, index] / its_odds[:, index].sum()
+            slip_odds = {slip: float(shares[np.equal(each.slips, slip)].sum()) for slip in each.slips}
+            layout, probability = replace(each.layout, order=each.orders[index]), its_odds[:, index].sum() / total
+            evidence = dict(zip(Evidence._fields, each.evidence[shares.argmax(), index].tolist(), strict=True))
+            candidates.append(Candidate(each.setup, layout, float(probability), each.footprint, slip_odds, evidence))
+    return sorted(candidates, key=lambda candidate: -candidate.probability)[:5]
+
+
+def arrangements(numbers: Numbers, setups: Sequence[Setup], hints: LayoutHints) -> Iterator[Arrangement]:
+    for setup in setups:
+        world = setup.world
+        order = labelled_order(numbers, world) or hints.order
+        if order and world.has_directions and not world.has_moves_of(order):
+            continue
+        for layout in _layouts(world, numbers, hints):
+            prior = math.log(layout.frequency)
+            columns = layout.columns(world, numbers.values)
+            if layout.holds == "state-values" or not world.has_directions:
+                yield _without_orders(setup, layout, columns, prior)
+            else:
+                yield _with_orders(setup, layout, finite(columns), prior, order, numbers.heading)
+
+
+def is_usual_order(world: World, order: str | None) -> bool:
+    return order in (world.order, world.definition.usual_order) or _ORDER_FREQUENCIES.get(order or "", 0) > 2
 
 
 def has_too_many_orders(world: World) -> bool:
@@ -86,57 +102,60 @@ def labelled_order(numbers: Numbers, world: World) -> str | None:
     return numbers.order or (heading if sorted(heading.split(",")) == sorted(str(world.order).split(",")) else None)
 
 
-def _is_unproven(world: World, layout: Layout) -> bool:
-    """With no values to go on, a slippery world's policy can pass for a perfect one in some unusual order."""
-    is_usual = layout.row_zero == "top" and layout.order in (world.order, "UDLR", "URDL", world.definition.usual_order)
-    return has_too_many_orders(world) or (layout.is_policy and not is_usual)
+def _layouts(world: World, numbers: Numbers, hints: LayoutHints) -> Iterator[Layout]:
+    array, seen = numbers.values, set()
+    for axes in axes_fitting(world, array.shape):
+        for row_zero in ("top", "bottom") if len(world.shape) > 1 else ("top",):
+            if hints.axes not in (None, axes) or hints.row_zero not in (None, row_zero):
+                continue
+            # In a world one cell wide or high, different arrangements are the same reading.
+            places = Layout(axes, row_zero=row_zero).columns(world, np.arange(array.size, dtype=float)).tobytes()
+            if places not in seen:
+                seen.add(places)
+                is_named_policy = numbers.order and not AXES[axes].has_actions
+                yield (
+                    Layout(axes, None, row_zero, "policy")
+                    if is_named_policy
+                    else layout_of(world, array, axes, row_zero)
+                )
 
 
-def _arrangements(array: Floats, setups: Sequence[Setup], hints: LayoutHints) -> Iterator[tuple[Setup, Layout, float]]:
-    """Each world and arrangement that the array's shape allows, with its log-odds before any value is seen."""
-    names_seen = set()
-    for setup in setups:
-        world = setup.world
-        frequency = _OTHER_SLIP if world.name in names_seen else 1.0
-        names_seen.add(world.name)
-        seen = set()
-        for axes in axes_fitting(world, array.shape):
-            for row_zero in ("top", "bottom") if len(world.shape) > 1 else ("top",):
-                layout = Layout(axes, row_zero=row_zero)
-                if hints.axes not in (None, axes) or hints.row_zero not in (None, row_zero):
-                    continue
-                if layout.is_policy and not _is_policy(world, array):
-                    continue
-                # In a world one cell wide or high, different arrangements are the same reading.
-                if min(world.shape) == 1:
-                    period = world.n_actions if layout.is_policy else array.size
-                    arrangement = layout.columns(world, np.arange(array.size, dtype=float) % period).tobytes()
-                    if arrangement in seen:
-                        continue
-                    seen.add(arrangement)
-                upside_down = _BOTTOM_UP if row_zero == "bottom" else 1
-                yield setup, layout, math.log(frequency * AXES[axes].frequency * upside_down)
-
-
-def _scores_by_order(
-    setup: Setup, layout: Layout, array: Floats, given: str | None, heading: str
-) -> dict[str | None, float]:
+def _with_orders(setup: Setup, layout: Layout, q: Floats, prior: float, given: str | None, heading: str) -> Arrangement:
     world = setup.world
-    columns = layout.columns(world, array)
-    if not world.has_directions:
-        return {None: _score_without_order(world, layout, columns)}
-    if given and not world.has_moves_of(given):
-        return {}
     orders, actions = _orders_to_try(world, given)
-    weights = _POLICY_WEIGHTS if layout.is_policy else _VALUE_WEIGHTS
-    by_sign = [
-        weights @ np.array(weigh(world, values, actions, setup.settings.gamma, sign)) + math.log(frequency)
-        for values, sign, frequency in _sign_conventions(world, columns, layout)
-    ]
+    is_blank = blank_states(world, q)
+    if layout.is_policy and not is_blank.any():
+        is_blank = q.argmax(axis=1) == 0  # what `argmax` gives where nothing was learnt
+    footprint = footprint_of(world, is_blank, None if layout.is_policy else q)
     usual = {world.definition.usual_order: _USUAL_ORDER, _order_named_in(heading): _NAMED_ORDER}
     frequencies = {world.order: _ORDER_FREQUENCIES["UDLR"]} | _ORDER_FREQUENCIES | usual
-    priors = math.log(_USUAL_ORDER) if given else np.log([frequencies.get(order, _RARE_ORDER) for order in orders])
-    return dict(zip(orders, (np.max(by_sign, axis=0) + priors).tolist(), strict=True))
+    order_priors = prior + np.log([frequencies.get(order, _RARE_ORDER) for order in orders])
+    # A policy shows too little to tell a small slip from none.
+    slips = dict.fromkeys((0.0, setup.settings.slip or GYMNASIUM_SLIP)) if layout.is_policy else _SLIPS
+    suppositions = [(slip, *each) for slip in slips for each in _sign_conventions(world, q, layout)]
+    evidence = [
+        weigh(with_rules(setup, slip=slip).world, values, actions, footprint, setup.settings.gamma, sign)
+        for slip, values, sign, _ in suppositions
+    ]
+    priors = np.array([order_priors + math.log(frequency) for *_, frequency in suppositions])
+    slip_of_each = [slip for slip, *_ in suppositions]
+    return Arrangement(setup, layout, footprint, orders, slip_of_each, priors, np.array(evidence).transpose(0, 2, 1))
+
+
+def _without_orders(setup: Setup, layout: Layout, columns: Floats, prior: float) -> Arrangement:
+    """State values and rooms have no order to find, and need no weights: their evidence is in log-odds already."""
+    world, slip = setup.world, 0.0
+    if layout.holds == "state-values":
+        values = np.nan_to_num(columns[:, 0])
+        marks = np.unique(values[world.terminal & ~world.goal])
+        footprint = footprint_of(world, np.isin(values, [0, *marks[: len(marks) == 1]]))
+        fit = fit_state_values(setup, values)
+        slip, score = fit.slip, -min(world.reachable.sum(), 12) * math.log(fit.misfit + 1e-6)
+    else:
+        footprint = footprint_of_doors(world, columns)
+        score = footprint.evidence - footprint.trespasses.size * footprint.trespasses.any()
+    no_evidence = np.zeros((1, 1, len(Evidence._fields)))
+    return Arrangement(setup, layout, footprint, [None], [slip], np.array([[prior + score]]), no_evidence)
 
 
 @lru_cache(maxsize=32)
@@ -147,35 +166,17 @@ def _orders_to_try(world: World, given: str | None) -> tuple[list[str], Ints]:
     return [format_order([world.moves[action] for action in each]) for each in actions], actions
 
 
-def _sign_conventions(world: World, columns: Floats, layout: Layout) -> list[tuple[Floats, int, float]]:
+def _sign_conventions(world: World, q: Floats, layout: Layout) -> list[tuple[Floats, int, float]]:
     """The values to weigh, the sign of the rewards behind them, and how common that is.
 
     Values of the wrong sign may have been learnt from negated rewards, or be a sound table of costs.
     """
-    opposed = np.sign(np.nan_to_num(columns)).sum() * world.expected_reward[world.reachable].sum() < 0
-    negated = [(columns, -1, _NEGATED), (-columns, 1, _NEGATED)] if opposed and not layout.is_policy else []
-    return [(columns, 1, 1.0), *negated]
+    opposed = np.sign(q).sum() * world.expected_reward[world.reachable].sum() < 0
+    negated = [(q, -1, _NEGATED), (-q, 1, _NEGATED)] if opposed and not layout.is_policy else []
+    return [(q, 1, 1.0), *negated]
 
 
 def _order_named_in(heading: str) -> str:
     names = "|".join(sorted(DIRECTIONS, key=len, reverse=True))
     found = re.findall(rf"(?<![a-z])({names})(?![a-z])", heading.strip().rpartition("\n")[2].lower())
     return format_order([DIRECTIONS[name] for name in found])
-
-
-def _is_policy(world: World, array: Floats) -> bool:
-    """Whole numbers that name actions. Cells with no action are often marked -1 or left empty."""
-    return bool((np.isin(array, np.arange(-1, world.n_actions)) | np.isnan(array)).all())
-
-
-def _score_without_order(world: World, layout: Layout, columns: Floats) -> float:
-    """Only the world is in doubt: its allowed actions should have values, and the values should suit its rewards."""
-    columns = np.nan_to_num(columns, neginf=0.0).clip(-1e100, 1e100)
-    if layout.is_policy:
-        return -3.0 * (columns * ~world.allowed)[world.reachable].sum()
-    has_value = ~np.isin(columns, (0, -1))
-    misplaced = (has_value & ~world.allowed).sum() * 3 + (~has_value & world.allowed)[world.reachable].sum()
-    values = np.where(world.terminal, 0.0, columns.max(axis=1))
-    used = world.allowed & world.reachable[:, None]
-    fits = [np.isclose(backup(world, values, gamma), columns)[used].sum() for gamma in (0.24, *np.arange(0.5, 1, 0.05))]
-    return float(max(fits) / 4 - misplaced)

@@ -1,27 +1,40 @@
 """An opened table: the ways that it may be read, and what is known of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+import numpy as np
 
 from cliff_tui.analysis.examination import Examination, examine
+from cliff_tui.analysis.inference import Inference
+from cliff_tui.analysis.specimen import Specimen
 from cliff_tui.arrays import Floats, Ints
 from cliff_tui.engine.run import Run
-from cliff_tui.settings.settings import SPECS
+from cliff_tui.settings.settings import Overrides, names_in
 from cliff_tui.settings.setup import Setup
 from cliff_tui.tables.layout import Layout
-from cliff_tui.tables.recognise import SURE
 from cliff_tui.words import number, printable
+
+SURE = 0.98
 
 
 @dataclass(frozen=True, eq=False)
 class Reading:
-    setup: Setup
     layout: Layout
-    probability: float
     q: Floats  # (states, the world's actions), with whatever the file holds in terminal states
-    policy: Ints
+    specimen: Specimen
+    probability: float = 1.0
+    layout_probability: float = 1.0  # the same, but supposing that the world and its slip are right
 
     def __str__(self) -> str:
         return f"{self.world_name}, {self.layout}"
+
+    @property
+    def setup(self) -> Setup:
+        return self.specimen.setup
+
+    @property
+    def policy(self) -> Ints:
+        return self.specimen.policy
 
     @property
     def world_name(self) -> str:
@@ -34,19 +47,20 @@ class Reading:
     def short_name(self) -> str:
         """Enough to tell it from the other candidates."""
         name = self.layout.order or self.world_name
-        if self.setup.settings.slip:
-            name += ", slip"
+        if self.layout.order and self.setup.settings.slip:
+            name += f", slip {number(self.setup.settings.slip)}"
         return f"{name}, flipped" if self.layout.row_zero == "bottom" else name
 
 
 @dataclass(frozen=True)
 class Table:
     label: str
-    path: str | None  # the name that opens it again, if it came from a file
     readings: tuple[Reading, ...]  # the likeliest first
-    known: frozenset[str] = frozenset()  # the settings that its description or a flag gave
+    asked: Overrides = field(default_factory=Overrides)  # what flags say that it should be
     notices: tuple[str, ...] = ()
     is_described: bool = False
+    is_half: bool = False  # one of Double Q's two tables; the agent acts on their sum
+    other_map_probability: float = 0.0
 
     @property
     def name(self) -> str:
@@ -56,12 +70,23 @@ class Table:
     def is_sure(self) -> bool:
         return self.readings[0].probability >= SURE
 
+    @property
+    def fingerprint(self) -> bytes:
+        """The same for a copy, even one saved in another layout, type or kind of file."""
+        reading = self.readings[0]
+        # Many people arrive at the same policy by themselves, so only one that is written the same way counts.
+        way = str(reading.layout) if reading.layout.is_policy else ""
+        with np.errstate(over="ignore"):
+            return way.encode() + (reading.q[reading.setup.world.reachable].astype(np.float32) + 0).tobytes()
+
     def examine(self, choice: int = 0) -> Examination:
-        reading = self.readings[choice]
-        return examine(reading.setup, reading.q, reading.policy, self.known, has_values=not reading.layout.is_policy)
+        examination = examine(self.readings[choice].specimen, self.asked)
+        return examination.excusing_its_route() if self.is_half else examination
 
 
 def table_of(run: Run, label: str) -> Table:
-    setup = run.current_setup
-    reading = Reading(setup, Layout.for_saving(setup.world), 1.0, run.q.copy(), run.q.argmax(axis=1))
-    return Table(label, None, (reading,), frozenset(SPECS))
+    setup, q = run.current_setup, run.q.copy()
+    inference = Inference(setup, q, q.argmax(axis=1), setup.settings.initial_q)
+    described = setup.settings.only(*names_in("learner", "world"))
+    specimen = Specimen.of_q_values(inference, described)
+    return Table(label, (Reading(Layout.for_saving(setup.world), q, specimen),))

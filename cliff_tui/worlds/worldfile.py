@@ -37,11 +37,21 @@ def parse_world(name: str, text: str, legend: Legend = NO_LEGEND) -> Definition:
     return replace(definition, settings=settings)
 
 
+def is_same_world(one: Definition, other: Definition) -> bool:
+    """Whatever their names, and whatever settings and order they suggest."""
+    first, second = (_document(each) | {"usual_order": ""} for each in (one, other))
+    return first == second
+
+
+def _document(definition: Definition) -> dict[str, Any]:
+    writers: dict[type, Callable[[Any], dict[str, Any]]] = {Grid: _grid_document, Rooms: _rooms_document}
+    return writers[type(definition)](definition)
+
+
 def format_world(definition: Definition) -> str:
     import tomli_w
 
-    writers: dict[type, Callable[[Any], dict[str, Any]]] = {Grid: _grid_document, Rooms: _rooms_document}
-    document = writers[type(definition)](definition) | {"settings": dict(definition.settings)}
+    document = _document(definition) | {"settings": dict(definition.settings)}
     return tomli_w.dumps({key: value for key, value in document.items() if value or value == 0}, multiline_strings=True)
 
 

@@ -1,4 +1,5 @@
 import asyncio
+import os
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +9,9 @@ import cliff_tui
 from cliff_tui.app.watch.watcher import Watcher
 from cliff_tui.tables.sources import bundled_tables
 from tests.app.driver import started
+from tests.gymnasium_tables import exact_table, lake
+from tests.setups import set_up
+from tests.student import learn
 
 
 async def test_a_round_with_a_fall_then_a_perfect_one():
@@ -52,7 +56,7 @@ async def test_a_table_is_picked_walked_and_judged(name, verdict, ending):
 
 async def test_walks_from_a_clicked_cell_and_from_random_ones():
     async with started("watch", prepare=lambda session: session.state(Watcher).open("tutorial")) as app:
-        assert "arrives from 37 of 37" in app.words
+        assert "optimal moves 100%" in app.words
         await app.click_cell(0, 11)
         assert "3 steps, -3" in app.words
         await app.press("a")
@@ -92,7 +96,49 @@ async def test_following_waits_then_keeps_the_last_good_table():
         await until("cut short")
         Path("q.npy").unlink()
         await until("waiting for the file")
-        assert "arrives from 37 of 37" in app.words
+        assert "optimal moves 100%" in app.words
+
+
+async def test_while_a_script_is_still_saving_a_route_that_loops_is_no_fault():
+    async def findings():
+        watcher = app.session.state(Watcher)
+        async with asyncio.timeout(60):
+            while watcher.follower.saves < saves:
+                await app.pilot.pause(0.02)
+        await app.wait(0)
+        return app.words
+
+    np.save("q.npy", learn(set_up({}).world, 40))
+    async with started("watch", prepare=lambda session: session.state(Watcher).follow("q.npy")) as app:
+        os.utime("q.npy", (2**33, 2**33))  # saved in the future, so always lately
+        saves = 1
+        while "Still learning" not in await findings():
+            saves = 2
+        assert "FAULT" not in app.words
+        saves = app.session.state(Watcher).follower.saves + 1
+        os.utime("q.npy", (0, 0))  # and now long ago
+        assert "FAULT: The greedy route loops" in await findings()
+
+
+async def test_a_table_from_an_unknown_world_is_drawn_with_no_verdict_until_its_map_is_given(write):
+    rows = ["SFFF", "HFFF", "FFFH", "FHFG"]
+    np.save("own.npy", exact_table(lake(rows), 0.9))
+    async with started("watch", prepare=lambda session: session.state(Watcher).open("own.npy")) as app:
+        assert (app.cell(0, 0).words, app.cell(3, 2).words) == ("0.59", "1.00")  # 0.9⁵, and the goal's reward
+        assert app.cell(3, 2).brightness != app.cell(0, 0).brightness
+        assert "No verdict" in app.words
+        assert "GOAL" not in app.words
+        await app.press("w")
+        await app.type(write("own.txt", "\n".join(rows)))
+        assert "read as own with slip" in app.words
+
+
+async def test_a_table_of_gamma_1_is_not_set_beside_the_values_of_another():
+    np.save("q.npy", learn(set_up({}).world, 3000, algo="sarsa", gamma=1, alpha=0.05, seed=1))
+    async with started("watch", size=(120, 36), prepare=lambda session: session.state(Watcher).open("q.npy")) as app:
+        assert "exact is ε-greedy γ" in app.words
+        exact_up = float(app.panel("Q-values at (3,0)").lines[1].split()[-1].strip("*"))
+        assert exact_up == pytest.approx(-17.95, abs=1.5)  # at γ 0.95 it would be -12.19
 
 
 async def test_a_worse_round_leaves_your_best_alone(write):

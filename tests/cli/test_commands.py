@@ -138,8 +138,8 @@ def test_the_instructors_world_beats_the_one_a_table_was_saved_in(cli, write):
     cli(f"train --world {write('easy.txt', 'S..G' + chr(10) + '....')} --episodes 200 --out q.npy")
     ran = cli(f"check q.npy --json --world {write('set.txt', 'SC.G' + chr(10) + '....')}")
     assert (ran.status, ran.json[0]["greedy"]["outcome"]) == (1, "fall")
-    assert ran.json[0]["notices"] == ["it was saved in another world, easy"]
-    assert cli("check q.npy --json --world easy.txt").json[0]["notices"] == []
+    assert ran.json[0]["findings"][0]["code"] == "other-world"
+    assert cli("check q.npy --world easy.txt").status == 0
 
 
 def test_the_instructors_rules_beat_those_a_table_was_trained_under(cli, write):
@@ -148,7 +148,7 @@ def test_the_instructors_rules_beat_those_a_table_was_trained_under(cli, write):
     np.save("bare.npy", np.load("q.npy"))
     described, bare = cli("check q.npy bare.npy --world icy.toml --json").json
     assert (described["slip"], bare["slip"]) == (0.2, 0.2)
-    assert described["notices"] == ["it was trained under other rules: slip 0"]
+    assert described["findings"][0]["code"] == "other-slip"
 
 
 def test_an_exact_table_that_shuns_the_goal_is_put_down_to_gamma(cli, write):

@@ -90,7 +90,7 @@ def test_a_wrong_order_is_obeyed_in_the_right_world_and_remarked_on(cli):
 @given(st.lists(st.floats(allow_nan=False), min_size=4, max_size=4), st.sampled_from([(48, 4), (16, 4), (6, 6)]))
 def test_any_values_get_a_report(values, shape):
     np.save("any.npy", np.resize(values, shape))
-    assert "greedy route" in str(cliff_tui.check("any.npy"))
+    assert any(said in str(cliff_tui.check("any.npy")) for said in ("greedy route", "do not know"))
 
 
 def test_column_headings_settle_an_order_that_the_values_do_not(write):

@@ -61,7 +61,7 @@ class CellStyler:
         if shading is None or self.shades is None or scene.q is None:
             return CellStyle(background, arrow, badge, colour=colour, stripe=stripe)
         # A cell that has learnt nothing stays plain, so that learning is seen to spread.
-        if action >= 0 or scene.view is View.ERROR:
+        if action >= 0 or scene.view is View.ERROR or (not scene.knows_moves and shading.numbers[state]):
             background = palette.ramp[self.shades[state]]
         if scene.view is View.Q:
             # Without seams, a darker row parts each cell from the next.

@@ -101,10 +101,10 @@ def _span(focus: int, total: int, fitting: int, start: int) -> range:
 def _legend(pen: Pen, scene: Scene, viewport: Viewport, shading: Shading | None) -> Line:
     """As much as fits, the most needed first."""
     symbols, grid = symbols_for(pen.palette), viewport.grid
-    shows_route = scene.policy is not None and scene.view is not View.TILES
+    shows_route = scene.policy is not None and scene.view is not View.TILES and scene.knows_moves
     entries = [
         (bool(str(viewport)), "", str(viewport), "dim"),
-        (True, symbols.agent, "agent", "strong"),
+        (scene.knows_moves, symbols.agent, "agent", "strong"),
         (bool(scene.marked), symbols.finding, "marked", "strong"),
         (shows_route, symbols.arrow(DIRECTIONS["right"], heavy=True), "route", "route"),
         (any(grid.wind), "↑1", "wind", "series1"),

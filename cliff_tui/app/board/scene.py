@@ -46,6 +46,11 @@ class Scene:
         return self.view is View.VALUES and self.epsilon > 0
 
     @property
+    def knows_moves(self) -> bool:
+        """False for a table from an unknown world, which has one value a cell and no arrows."""
+        return self.world.n_actions == len(self.world.moves)
+
+    @property
     def title(self) -> str:
         return "Values of the ε-greedy policy" if self.shows_epsilon_greedy_values else self.view.value
 

@@ -7,10 +7,12 @@ from cliff_tui.tables.sources import bundled_summaries
 from cliff_tui.words import printable
 from cliff_tui.worlds.catalogue import builtin_names, builtin_summary
 
+_TABLE_SUFFIXES = (".npy", ".npz", ".txt", ".csv", ".tsv", ".json", ".pkl", ".pickle", ".p", ".pt", ".pth")
+
 
 def table_chooser(heading: str, pick: Callable[[str], object], *more: Item) -> Picker:
     bundled = [Item(name, summary, name) for name, summary in bundled_summaries().items()]
-    return Picker(heading, [*bundled, *more], (".npy", ".npz", ".txt", ".csv", ".tsv"), pick)
+    return Picker(heading, [*bundled, *more], _TABLE_SUFFIXES, pick)
 
 
 def world_chooser(pick: Callable[[str], object], opened: Mapping[str, str]) -> Picker:

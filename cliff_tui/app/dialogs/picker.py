@@ -87,7 +87,7 @@ class Picker(Dialog):
         files = [
             Item(printable(f"{name}/" if is_folder else name), "", os.path.join(folder, name))  # noqa: PTH118 (keeps the "./")
             for is_folder, name in found
-            if is_folder or name.lower().endswith(self._suffixes)
+            if is_folder or (name.lower().endswith(self._suffixes) and not name.endswith(".npy.json"))
         ]
         up = Item("../", f"up from {printable(folder)}" if folder != Path() else "", str(folder / ".."))
         self._folder, self._items = folder, [*(self._offered if folder == Path() else ()), *files[:_MOST_FILES], up]

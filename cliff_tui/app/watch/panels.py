@@ -1,18 +1,14 @@
 """The panels of Watch."""
 
+from cliff_tui.analysis.examination import Examination
 from cliff_tui.analysis.route import Route
 from cliff_tui.app.board.board import Board
 from cliff_tui.app.drawing.panel import Drawing, Panel
 from cliff_tui.app.drawing.pen import Line, Pen
+from cliff_tui.app.watch.unknown import plain_scene
 from cliff_tui.app.watch.watcher import Watcher
-from cliff_tui.app.watch.watching import Examined
-from cliff_tui.reports.findings import (
-    FindingReport,
-    describe_arrivals,
-    describe_greedy_route,
-    examination_rows,
-    report_findings,
-)
+from cliff_tui.reports.examinations import describe_error, describe_greedy_route, distance_rows, route_rows, sum_up
+from cliff_tui.reports.findings import FindingReport, report_findings
 from cliff_tui.reports.routes import describe_route
 from cliff_tui.reports.verdicts import describe_best
 from cliff_tui.words import counted, number, percent, printable, rounded
@@ -22,37 +18,46 @@ _ENDINGS = {"goal": "arrived", "fall": "fell", "loop": "stopped: it loops", "tru
 
 class WatchBoard(Board[Watcher]):
     def draw(self, pen: Pen, watcher: Watcher) -> Drawing:
+        if watcher.unknown and watcher.unknown.grid is not None:
+            return self.draw_scene(pen, plain_scene(watcher.unknown.grid), "Each cell's largest value")
         if not watcher.has_table:
-            follower = watcher.follower
-            text = (
-                f"{printable(follower.name)}: {follower.problem or 'reading'}"
-                if follower
-                else "Press o to open a table."
-            )
+            text = "Press o to open a table."
+            if follower := watcher.follower:
+                waiting = "from an unknown world" if watcher.unknown else "reading"
+                text = f"{printable(follower.name)}: {follower.problem or waiting}"
             return Drawing(pen.notice(text), "Watch")
         status = _ENDINGS.get(watcher.watching.rollout.ending or "", str(watcher.watching.pace))
-        return self.draw_scene(pen, self.with_ripple(watcher.scene(self.view)), self.view.value, status)
+        scene = watcher.scene(self.view)
+        return self.draw_scene(pen, self.with_ripple(scene), scene.title, status)
+
+
+class UnknownWorldPanel(Panel[Watcher]):
+    def draw(self, pen: Pen, watcher: Watcher) -> Drawing:
+        reason = watcher.unknown.reason if watcher.unknown else ""
+        return Drawing(pen.paragraph(f"{reason[:1].upper()}{reason[1:]}, or press w."), "No verdict")
 
 
 class WalkPanel(Panel[Watcher]):
     def draw(self, pen: Pen, watcher: Watcher) -> Drawing:
-        rollout, examined = watcher.watching.rollout, watcher.watching.examined
+        rollout, examination = watcher.watching.rollout, watcher.watching.examination
         rows = [("step", f"{rollout.steps:,}"), ("reward total", rounded(rollout.total)), ("ε exploring", "0")]
-        if examined:
-            examination = examined.examination
-            rows.append(("arrives from", describe_arrivals(examination)))
-            rows.append(("γ", "cannot tell" if examination.gamma is None else number(examination.gamma, 4)))
-            if watcher.world.can_fall:
-                rows.append(("fall rule", examination.fall or "cannot tell"))
+        if examination:
+            rows.append(("its γ", "cannot tell" if examination.gamma is None else number(examination.gamma, 4)))
+        if examination and (distance := examination.distance):
+            if distance.start_error is not None:
+                rows.append(("start error", describe_error(distance.start_error, distance.exact)))
+            rows.append(("optimal moves", percent(distance.optimal_moves)))
         return Drawing(pen.pairs(rows, strong="reward total"), f"Walk from {watcher.world.label(rollout.origin)}")
 
 
 class RoutePanel(Panel[Watcher]):
     def draw(self, pen: Pen, watcher: Watcher) -> Drawing:
         watching, origin = watcher.watching, watcher.watching.rollout.origin
-        if watching.examined is None or watching.route is None:
+        if watching.examination is None or watching.route is None:
             return Drawing(pen.paragraph("Working out the exact answer…", "dim"), "How good is it?")
-        rows = examination_rows(watching.examined.examination, describe_best(watching.examined.best))
+        rows = route_rows(watching.examination) + distance_rows(watching.examination, brief=True)
+        if watching.examination.fall:
+            rows.append(("fall rule", watching.examination.fall))
         if origin != watcher.world.origin:
             rows.insert(0, (f"from {watcher.world.label(origin)}", describe_route(watching.route)))
         if not watching.table.is_sure:
@@ -63,16 +68,16 @@ class RoutePanel(Panel[Watcher]):
 
 class FindingsPanel(Panel[Watcher]):
     def draw(self, pen: Pen, watcher: Watcher) -> Drawing:
-        watching = watcher.watching
-        if watching.examined is None or watching.route is None:
+        watching, examination = watcher.watching, watcher.watching.examination
+        if examination is None or watching.route is None:
             return Drawing(pen.paragraph("Examining the table…", "dim"), "Findings")
         if watcher.follower and watcher.follower.problem:
             lines = pen.paragraph(f"The file now: {watcher.follower.problem}.", "bad")
             return Drawing(lines, "Showing the last good table")
-        lines = self.first_lines(pen, watching.examined, watching.route)
-        findings = report_findings(watching.examined.examination)
+        lines, findings = self.first_lines(pen, examination, watching.route), report_findings(examination)
+        title = _title(examination, watching.is_training)
         if not findings:
-            return Drawing(lines + pen.paragraph("Nothing is wrong with this table.", "good"), "No fault, 0 notes")
+            return Drawing(lines + pen.paragraph(sum_up(examination, watching.table.is_sure) or "", "good"), title)
         shown = watching.findings_paged % len(findings)
         first, *others = findings[shown:] + findings[:shown]
         mark = "! " if watching.marked else ""
@@ -81,23 +86,34 @@ class FindingsPanel(Panel[Watcher]):
             if len(lines) + len(paragraph) > pen.height:
                 break
             lines += paragraph
-        faults = sum(finding.fault for finding in findings)
-        title = f"{counted(faults, 'fault') if faults else 'No fault'}, {counted(len(findings) - faults, 'note')}"
         return Drawing(lines, title, f"{shown + 1} of {len(findings)}; tab for the next")
 
-    def first_lines(self, pen: Pen, examined: Examined, route: Route) -> list[Line]:
+    def first_lines(self, pen: Pen, examination: Examination, route: Route) -> list[Line]:
         return []
 
 
 class RouteAndFindingsPanel(FindingsPanel):
     """For a screen too small for both."""
 
-    def first_lines(self, pen: Pen, examined: Examined, route: Route) -> list[Line]:
+    def first_lines(self, pen: Pen, examination: Examination, route: Route) -> list[Line]:
         if route.path[0] != route.world.origin:
             return pen.paragraph(f"Greedy route: {describe_route(route)}", "strong")
-        text = f"Greedy route: {describe_greedy_route(examined.examination)}"
-        with_best = f"{text}. Best: {describe_best(examined.best)}"
+        text = f"Greedy route: {describe_greedy_route(examination)}"
+        with_best = f"{text}. Best: {describe_best(examination.best)}"
         return pen.paragraph(with_best if len(with_best) <= pen.width else text, "strong")
+
+
+def _title(examination: Examination, is_training: bool) -> str:
+    n_faults = len(examination.faults)
+    if n_faults:
+        verdict = counted(n_faults, "fault")
+    elif is_training and not examination.reaches_goal:
+        verdict = "Still learning"
+    elif examination.has("other-rewards") or examination.has("impossible-values"):
+        verdict = "Not this world's rewards"
+    else:
+        verdict = "No fault" if examination.reaches_goal or examination.has("stays") else "Does not arrive"
+    return f"{verdict}, {counted(len(examination.findings) - n_faults, 'note')}"
 
 
 def _labelled(finding: FindingReport) -> str:

@@ -16,7 +16,14 @@ from cliff_tui.app.keys import Key
 from cliff_tui.app.panels.q_values import ExactBoard, QValuesPanel
 from cliff_tui.app.screen import ModeScreen
 from cliff_tui.app.session import Session
-from cliff_tui.app.watch.panels import FindingsPanel, RouteAndFindingsPanel, RoutePanel, WalkPanel, WatchBoard
+from cliff_tui.app.watch.panels import (
+    FindingsPanel,
+    RouteAndFindingsPanel,
+    RoutePanel,
+    UnknownWorldPanel,
+    WalkPanel,
+    WatchBoard,
+)
 from cliff_tui.app.watch.watcher import Watcher
 from cliff_tui.app.watch.watching import Watching
 
@@ -29,6 +36,7 @@ def save_dialog(watching: Watching) -> object:
 
 
 OPEN: Key[Watching] = Key("o", "Open", "Open a table", "open")
+WORLD: Key[Watching] = Key("w", "World", "Read the table in another world", "world")
 
 
 class WatchScreen(ModeScreen):
@@ -49,9 +57,9 @@ class WatchScreen(ModeScreen):
             "Save",
             "Save the table in the standard layout",
             save_dialog,
-            lambda it: not it.reading.layout.is_policy,
+            lambda it: it.reading.layout.holds == "q-values",
         ),
-        Key("w", "World", "Read the table in another world", "world", lambda it: it.table.path),
+        WORLD,
         *keys.MODE_KEYS,
         *keys.ALWAYS,
     )
@@ -69,15 +77,19 @@ class WatchScreen(ModeScreen):
         side = Vertical(WalkPanel(), QValuesPanel(), RoutePanel(), ExactBoard(), id="side")
         yield Horizontal(Vertical(WatchBoard(), FindingsPanel(), id="main"), side, id="top")
         yield RouteAndFindingsPanel()
+        yield UnknownWorldPanel()
 
     def fit_layout(self) -> None:
         self.set_class(not self.state.has_table, "empty")
+        self.set_class(self.state.unknown is not None, "unknown")
 
     @property
     def key_target(self) -> Watching:
         return self.state.watching
 
     def works(self, key: Key[Watching]) -> bool:
+        if key is WORLD:
+            return self.state.path is not None
         return key in (OPEN, *keys.MODE_KEYS, *keys.ALWAYS) or (self.state.has_table and super().works(key))
 
     def on_mount(self) -> None:
@@ -85,7 +97,7 @@ class WatchScreen(ModeScreen):
             self._say_notices()
         elif self.state.follower:
             self._polls = self.set_interval(_POLL_SECONDS, self._poll)
-        else:
+        elif not self.state.unknown:
             self.call_after_refresh(self.action_open)
 
     def on_board_clicked(self, event: Board.Clicked) -> None:
@@ -97,7 +109,7 @@ class WatchScreen(ModeScreen):
         self.app.push_screen(table_chooser("Watch a table", self._open, _AGENT_IN_TRAIN))
 
     def action_world(self) -> None:
-        path = self.state.watching.table.path or ""
+        path = self.state.path or ""
         self.app.push_screen(world_chooser(lambda world: self._open(path, world), opened={}))
 
     def _open(self, name: str, world: str | None = None) -> None:
@@ -108,7 +120,7 @@ class WatchScreen(ModeScreen):
         self._say_notices()
 
     def _say_notices(self) -> None:
-        for notice in self.state.watching.table.notices:
+        for notice in self.state.watching.table.notices if self.state.has_table else ():
             self.app.say(notice)
 
     def _poll(self) -> None:

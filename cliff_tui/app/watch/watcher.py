@@ -7,12 +7,13 @@ from cliff_tui.app.train.trainings import Trainings
 from cliff_tui.app.watch.following import Follower
 from cliff_tui.app.watch.watching import Watching
 from cliff_tui.engine.run import Run
-from cliff_tui.reports.verdicts import exact_name
+from cliff_tui.reports.examinations import name_exact
 from cliff_tui.settings.settings import Overrides
 from cliff_tui.tables.layout import LayoutHints
 from cliff_tui.tables.opening import Opener, TableSource
-from cliff_tui.tables.table import table_of
-from cliff_tui.words import counted, percent, shortened
+from cliff_tui.tables.table import Table, table_of
+from cliff_tui.tables.unknown import UnknownWorldError
+from cliff_tui.words import counted, percent, printable, shortened
 from cliff_tui.worlds.world import Definition, World
 
 
@@ -23,6 +24,10 @@ class Watcher(ModeState):
         self.given, self.hints = Overrides(), LayoutHints()
         self.definition: Definition | None = None
         self.follower: Follower | None = None
+        self.path: str | None = None  # the name that opens the table again, if it came from a file
+        self.unknown: UnknownWorldError | None = (
+            None  # in place of a table, if that is from a world that we do not know
+        )
         self._watching: Watching | None = None
 
     @property
@@ -53,22 +58,19 @@ class Watcher(ModeState):
 
     @property
     def exact(self) -> Solution | None:
-        return self.watching.examined.exact if self.watching.examined else None
+        return self.watching.exact
 
     @property
     def exact_name(self) -> str:
-        if self.watching.examined is None:
-            return ""
-        examination = self.watching.examined.examination
-        name = exact_name(examination.is_on_policy)
-        is_gamma_known = examination.is_on_policy or examination.gamma is not None
-        return name if is_gamma_known else f"{name} {examination.setup.settings.describe('gamma')}"
+        return name_exact(self.exact) if self.exact else ""
 
     def scene(self, view: View) -> Scene:
         return self.watching.scene(view)
 
     def phrases(self) -> list[str]:
         following = [f"following, {counted(self.follower.saves, 'save')}"] if self.follower else []
+        if self.unknown:
+            return [shortened(printable(self.unknown.label), 40), *following, "from an unknown world"]
         if not self.has_table:
             return following
         table, reading = self.watching.table, self.watching.reading
@@ -86,19 +88,31 @@ class Watcher(ModeState):
     def open(self, source: TableSource, world: str | None = None) -> None:
         given, definition = (self.given | Overrides(world=world), None) if world else (self.given, self.definition)
         opener = Opener(given, self.hints, definition, preferred=self.trainings.current.world.definition)
-        self._watching, self.follower = Watching(opener.open(source)), None
+        try:
+            self._show(opener.open(source))
+        except UnknownWorldError as error:
+            if error.grid is None:
+                raise
+            self._show(error)
+        self.path, self.follower = source if isinstance(source, str) else None, None
 
     def open_run(self, run: Run, name: str) -> None:
-        self._watching, self.follower = Watching(table_of(run, name)), None
+        self._show(table_of(run, name))
+        self.path = self.follower = None
 
     def follow(self, name: str) -> None:
-        self.follower = Follower(name, Opener(self.given, self.hints, self.definition))
+        self.path, self.follower = name, Follower(name, Opener(self.given, self.hints, self.definition))
 
     def poll(self, follower: Follower) -> bool:
         """Take up any newer save of the followed file, and say whether there is anything new to show."""
-        problem, table = follower.problem, follower.poll()
-        if table and self.has_table:
+        before, table = (follower.problem, self.has_table and self.watching.is_training), follower.poll()
+        if isinstance(table, Table) and self.has_table:
             self.watching.replace_table(table)
         elif table:
-            self._watching = Watching(table)
-        return table is not None or problem != follower.problem
+            self._show(table)
+        if self.has_table:
+            self.watching.is_training = follower.is_training
+        return table is not None or before != (follower.problem, self.has_table and self.watching.is_training)
+
+    def _show(self, table: Table | UnknownWorldError) -> None:
+        self._watching, self.unknown = (Watching(table), None) if isinstance(table, Table) else (None, table)

@@ -10,7 +10,6 @@ from cliff_tui.analysis.examination import Examination
 from cliff_tui.analysis.findings import Finding
 from cliff_tui.analysis.route import Route, greedy_route
 from cliff_tui.analysis.solve import Solution
-from cliff_tui.analysis.verdict import BestPossible, best_possible
 from cliff_tui.app.board.scene import Scene, View, preferred_actions
 from cliff_tui.app.running.background import Background
 from cliff_tui.app.running.pace import Pace
@@ -26,8 +25,6 @@ _REST = 6  # steps' time between one walk and the next, when they follow by them
 class Examined(NamedTuple):
     reading: Reading
     examination: Examination
-    best: BestPossible
-    exact: Solution | None
 
 
 class Watching:
@@ -36,7 +33,8 @@ class Watching:
         self.pace = Pace(speed=5, fastest=100)
         self.is_roaming = False  # walks start from random states, one after another
         self.findings_paged = 0
-        self.examined: Examined | None = None
+        self.is_training = False  # its script is still saving it, so a route that does not arrive yet is no fault
+        self.examination: Examination | None = None
         self.route: Route | None = None  # from where this walk began
         self._examining: Background[Examined] = Background()
         self._routing: Background[Route] = Background()
@@ -53,10 +51,14 @@ class Watching:
 
     @property
     def is_examined(self) -> bool:
-        return self.examined is not None and self.route is not None
+        return self.examination is not None and self.route is not None
 
     def findings(self) -> tuple[Finding, ...]:
-        return self.examined.examination.findings if self.examined else ()
+        return self.examination.findings if self.examination else ()
+
+    @property
+    def exact(self) -> Solution | None:
+        return self.examination.exact if self.examination else None
 
     @property
     def marked(self) -> tuple[int, ...]:
@@ -73,26 +75,24 @@ class Watching:
             marked=frozenset((*self.marked, *loop)),
             q=None if reading.layout.is_policy else reading.q,
             policy=preferred_actions(world, reading.q, reading.policy),
-            exact=self.examined.exact.q if self.examined and self.examined.exact else None,
+            exact=self.exact.q if self.exact else None,
+            epsilon=self.exact.epsilon if self.exact else 0.0,
         )
 
     def as_saveable(self) -> Saveable:
-        """In the standard layout, and described only by what is known of it."""
+        """In the standard layout, and described only by what is known of it, never by what flags ask of it."""
         reading = self.reading
-        inferred = self.examined.examination.trained_with if self.examined else Overrides()
+        inferred = reading.specimen.described | (self.examination.trained_with if self.examination else Overrides())
         setup, q = reading.setup.changed(inferred | Overrides(order=None)), learnable(self.table.name, reading)
-        return saveable(setup, q, reading.policy, known={*self.table.known, *inferred, "slip"})
+        return saveable(setup, q, reading.policy, known={*inferred, "slip"})
 
     def update(self) -> None:
         table, choice, reading, origin = self.table, self.choice, self.reading, self.rollout.origin
         world, settings = reading.setup
 
-        def examine() -> Examined:
-            examination = table.examine(choice)
-            return Examined(reading, examination, best_possible(reading.setup), examination.exact())
-
-        examined = self._examining.ask(reading, examine, world)
-        self.examined = examined if examined and examined.reading is reading else None
+        examined = self._examining.ask(reading, lambda: Examined(reading, table.examine(choice)), world)
+        examination = examined.examination if examined and examined.reading is reading else None
+        self.examination = examination.excusing_its_route() if examination and self.is_training else examination
         key = reading, origin
         route = self._routing.ask(key, lambda: greedy_route(world, reading.policy, settings.max_steps, origin), world)
         self.route = None if self._routing.is_busy else route

@@ -1,0 +1,86 @@
+"""Flags say what a table should be. These are the ways in which it was clearly learnt otherwise."""
+
+from collections.abc import Iterator
+
+from cliff_tui.algorithms.catalogue import ALGORITHMS
+from cliff_tui.analysis.distance import CLOSE, EPSILONS, Distance, Yardstick
+from cliff_tui.analysis.findings import Finding, OtherSetting, states_of
+from cliff_tui.analysis.learners import rules_out_exploring_target, rules_out_optimal_target
+from cliff_tui.analysis.specimen import Specimen
+from cliff_tui.settings.settings import Overrides
+
+_MUCH_EXPLORING = 0.5  # an ε; values keep a memory of it long after it has decayed
+
+
+def departures(specimen: Specimen, asked: Overrides) -> Iterator[Finding]:
+    """What the values prove comes first, so that deleting a description changes no verdict that they can give."""
+    proven = {
+        "slip": _proven_slip(specimen, asked),
+        "fall": specimen.inference.fall if specimen.inference else None,
+        "gamma": specimen.proven_gamma,
+    }
+    if "world" in asked and (other := _other_world(specimen)):
+        yield other
+        return
+    for name in (name for name in ("slip", "fall", "gamma", "algo") if name in asked):
+        wanted, described = asked.values[name], specimen.described.checked.get(name)
+        if name == "fall" and not specimen.setup.world.can_fall:
+            continue
+        if (found := proven.get(name)) is not None and not _is_same(found, wanted):
+            yield OtherSetting(code=f"other-{name}", asked=wanted, found=found, source="values")
+        elif described is not None and not _is_same(described, wanted):
+            yield OtherSetting(code=f"other-{name}", asked=wanted, found=described, source="description")
+        elif name == "algo" and _is_other_family(specimen, wanted, asked.checked.get("gamma")):
+            yield OtherSetting(code="other-algo", asked=wanted, found=None, source="values")
+
+
+def other_gamma_by_likeness(
+    specimen: Specimen, yardstick: Yardstick, nearest: Distance, gamma: float
+) -> Finding | None:
+    """For values that never settle: they are close to the exact ones of another γ, and far from any of this one."""
+    as_asked, is_noisy = (
+        yardstick.nearest([gamma], (0.0, *EPSILONS, _MUCH_EXPLORING), gamma),
+        specimen.setup.world.is_stochastic,
+    )
+    # Values that are still growing look like those of a lower γ. Positive ones that grew from 0 never look
+    # like those of a higher, though exploring can make negative ones do so.
+    began_at_zero = specimen.inference is None or not specimen.inference.table.first_values.any()
+    is_positive = nearest.exact.values[specimen.setup.world.origin] > 0
+    ratio, margin = (1.5, 0.05) if nearest.exact.gamma > gamma and began_at_zero and is_positive else (3, 0.1)
+    margin *= 2.5 if is_noisy else 1
+    if as_asked is None or nearest.misfit > CLOSE or as_asked.misfit < ratio * nearest.misfit + margin:
+        return None
+    return OtherSetting(code="other-gamma", asked=gamma, found=nearest.exact.gamma, source="likeness")
+
+
+def _is_same(found: object, wanted: object) -> bool:
+    return abs(found - wanted) < 1e-3 if isinstance(found, float) and isinstance(wanted, float) else found == wanted
+
+
+def _other_world(specimen: Specimen) -> Finding | None:
+    if specimen.footprint and specimen.footprint.trespasses.any() and specimen.values is not None:
+        states = states_of(specimen.footprint.trespasses)
+        return OtherSetting(code="other-world", states=states, asked=None, found=None, source="values")
+    if specimen.described_world is not None:
+        return OtherSetting(code="other-world", asked=None, found=specimen.described_world, source="description")
+    return None
+
+
+def _proven_slip(specimen: Specimen, asked: Overrides) -> float | None:
+    """The slip that its values show, if they rule out the one asked for."""
+    if specimen.exact_fit:
+        return specimen.exact_fit.slip
+    inference = specimen.inference
+    return inference.slip if inference and "slip" in asked and inference.rules_out_slip(asked.values.slip) else None
+
+
+def _is_other_family(specimen: Specimen, algo: str, gamma: float | None) -> bool:
+    inference, algorithm = specimen.inference, ALGORITHMS[algo]
+    if specimen.exact_fit:
+        return (specimen.exact_fit.epsilon > 0) != algorithm.on_policy
+    if inference is None or not inference.moves_are_certain or not inference.moves.route:
+        return False
+    if algorithm.on_policy:
+        return rules_out_exploring_target(inference)
+    # Double Q's target is one table's value of the other's best move, which may be lower than the best of either.
+    return algo != "double-q" and rules_out_optimal_target(inference, gamma)
