@@ -151,12 +151,14 @@ class Inference:
         """
         if self.moves.has_settled_arrival or not self.has_enough or self.own_fit.noise > _NOISY:
             return False
-        world, settings = with_rules(self.setup, slip=self.slip or 0.0)
         penalties = np.isnan(self.own_amounts)
         shares_learnt = self.own_fit.amounts[penalties] / self.equation.own_amounts[penalties]
         has_learnt_falls = bool(penalties.any() and shares_learnt.min() > 0.9)
-        route = greedy_route(world, self.table.policy, settings.max_steps)
-        return has_learnt_falls or does_well(route, settings.max_steps)
+        return has_learnt_falls or self.does_well_with(self.slip or 0.0)
+
+    def does_well_with(self, slip: float) -> bool:
+        world, settings = with_rules(self.setup, slip=slip)
+        return does_well(greedy_route(world, self.table.policy, settings.max_steps), settings.max_steps)
 
     def best_fits(self, slips: Floats) -> list[Fit]:
         own, free = (self.equation.fit(slips, amounts) for amounts in (self.own_amounts, self.own_amounts * np.nan))

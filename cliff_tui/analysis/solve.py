@@ -48,10 +48,14 @@ def solve(world: World, gamma: float, epsilon: float = 0.0) -> Solution:
     policy = towards_goal(world, world.allowed, world.terminal)
     # At γ 1, improving a policy that ends never finds that staying for ever is better, so staying is tried first.
     staying = _better_off_staying(world, policy) if gamma == 1 and epsilon == 0 else np.zeros_like(world.terminal)
+    values = np.full(world.n_states, -np.inf)
     for _ in range(_MOST_ROUNDS):
         q = _evaluate(world, policy, gamma, epsilon, staying)
         best, leaving = _is_best(world, q), staying & (q.max(axis=1) > 0)
-        if (best[states, policy] | staying).all() and not leaving.any():
+        # Moves that all but tie can swap for ever, so it also stops once no value has gained.
+        values, before = q[states, policy], values
+        has_gained = (values - before > _TIE * abs(values)).any() or gamma == 1
+        if ((best[states, policy] | staying).all() or not has_gained) and not leaving.any():
             break
         staying &= ~leaving
         if gamma < 1 or max_reward < 0:  # otherwise sweeps could settle on a cycle that costs nothing

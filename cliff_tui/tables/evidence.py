@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from cliff_tui.analysis.footprint import Footprint
-from cliff_tui.analysis.solve import solve
 from cliff_tui.arrays import Floats, Ints
 from cliff_tui.worlds.world import World
 
+ENOUGH_STATES = 12  # to settle a convention; more of them mostly repeat the same evidence
 _GAMMAS = np.array([0.8, 0.9, 0.95, 0.97, 0.99, 1.0])[:, None, None]
 
 
@@ -27,13 +27,12 @@ class Evidence(NamedTuple):
     slopes: Floats  # within a cell, moves rank as the cells that they lead to do
     greedy_slopes: Floats  # the best move leads to the best cell
     fit: Floats  # entries obey the Bellman equation, at the γ that suits them best
-    optimal: Floats  # the greedy moves are optimal ones
     walk: Floats  # the greedy walk from the start arrives
     arrivals: Floats  # and so do those from other cells
     slips: Floats  # 1 if this world is slippery, since the other measures then have another range
 
 
-def weigh(world: World, q: Floats, orders: Ints, footprint: Footprint, gamma: float, sign: int = 1) -> Evidence:
+def weigh(world: World, q: Floats, orders: Ints, footprint: Footprint, sign: int = 1) -> Evidence:
     """`q` is (states, the file's actions), and each row of `orders` gives the world's action for each column.
 
     A `sign` of -1 supposes that the rewards were negated.
@@ -56,11 +55,9 @@ def weigh(world: World, q: Floats, orders: Ints, footprint: Footprint, gamma: fl
     misfit = abs(held[:, :, None] - targets[:, :, None, :]) / np.ptp(held, axis=1)[:, None, None].clip(1e-100)
     has_gained = held > max(q[world.terminal].max(), 0)
     ends_in_fall = (world.fell & world.terminal[world.next_state])[rows].all(axis=2)
-    is_optimal = solve(world, min(gamma, 0.99)).is_best[rows]
     walk, arrivals = _walks(world, orders[:, greedy], rows)
 
-    # A few dozen cells settle a convention; more of them only repeat the same evidence.
-    repetition = max(1.0, len(rows) / 12) ** 0.5
+    repetition = max(1.0, len(rows) / ENOUGH_STATES) ** 0.5
     return Evidence(
         blanks=same_for_all(np.arcsinh(footprint.evidence)),
         trespasses=same_for_all(np.log1p(footprint.trespasses.sum())),
@@ -70,7 +67,6 @@ def weigh(world: World, q: Floats, orders: Ints, footprint: Footprint, gamma: fl
         slopes=by_order((profile * is_safe).T @ outlook) / repetition,
         greedy_slopes=by_order(chosen.T @ outlook) / repetition,
         fit=by_order(-np.log(misfit.clip(1e-3, 3)).sum(axis=1)).max(axis=0) / repetition / 10,
-        optimal=by_order(chosen.T @ (is_optimal - is_optimal.mean(axis=1, keepdims=True))) / repetition,
         walk=walk,
         arrivals=arrivals,
         slips=same_for_all(float(world.is_stochastic)),

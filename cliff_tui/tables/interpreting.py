@@ -20,7 +20,8 @@ from cliff_tui.tables.layout import Layout
 from cliff_tui.tables.recognise import GYMNASIUM_SLIP, Candidate
 from cliff_tui.tables.table import Reading
 
-_COST_OF_OTHER_SLIP = 5.0  # in log-likelihood
+_COST_OF_OTHER_SLIP = 6.0  # in log-likelihood
+_BEYOND_DOUBT = 25.0  # the same
 _SAME_SLIP = 0.09
 
 
@@ -74,10 +75,16 @@ def _slip_probabilities(inference: Inference) -> dict[float, float]:
     elif fitted is not None and all(abs(fitted - slip) > _SAME_SLIP for slip in usual):
         is_clear = all(inference.rules_out_slip(slip, nearest=_SAME_SLIP) for slip in usual)
         odds[fitted] = min(math.exp(-_COST_OF_OTHER_SLIP), np.inf if is_clear else max(odds.values()) / 2)
-    # A slip that was fitted to noisy values is only about right. And the move into the goal comes to rest on its
-    # reward without slips, and not with them, so there is doubt of any slip that it does not bear out.
-    proven = [slip for slip in usual if slip] if inference.has_learnt_its_slip else []
+    # Without slips the values should have settled, and a slip that was fitted to noisy ones is only about right.
+    proven = [slip for slip in usual if slip and _is_borne_out(inference, slip)]
     return {slip: each / sum(odds.values()) * (1 if slip in proven else UNPROVEN) for slip, each in odds.items()}
+
+
+def _is_borne_out(inference: Inference, slip: float) -> bool:
+    """A policy that does badly with this slip may have been learnt with less, unless the values rule that out."""
+    if inference.has_learnt_its_slip and inference.does_well_with(slip):
+        return True
+    return inference.slip_loss(0) > _BEYOND_DOUBT and inference.slip_loss(0.6 * slip) > inference.slip_loss(slip) + 5
 
 
 def _of_policy(setup: Setup, layout: Layout, chances: Floats, policy: Ints) -> Specimen:

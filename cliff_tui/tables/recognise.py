@@ -17,7 +17,7 @@ from cliff_tui.analysis.variants import with_rules
 from cliff_tui.arrays import Floats, Ints
 from cliff_tui.files.cells import Numbers
 from cliff_tui.settings.setup import Setup
-from cliff_tui.tables.evidence import Evidence, weigh
+from cliff_tui.tables.evidence import ENOUGH_STATES, Evidence, weigh
 from cliff_tui.tables.layout import AXES, Layout, LayoutHints, axes_fitting, layout_of
 from cliff_tui.tables.weights import weights_for
 from cliff_tui.worlds.moves import DIRECTIONS, format_order
@@ -27,6 +27,7 @@ from cliff_tui.worlds.world import World
 _ORDER_FREQUENCIES = {"UDLR": 11, "URDL": 8, "LDRU": 2, "UDRL": 2, "LRUD": 1, "ULRD": 1, "ULDR": 1, "RDLU": 1}
 _RARE_ORDER, _USUAL_ORDER, _NEGATED = 0.2, 20, 0.05
 _NAMED_ORDER = 1e6  # column headings are almost proof
+_BEYOND_DOUBT = 10.0  # log-odds
 _MOST_ORDERS = 120  # a world with more has only its own order tried
 GYMNASIUM_SLIP = 2 / 3  # every way but backwards alike, as `is_slippery` has it
 _SLIPS = (0.0, 0.25, GYMNASIUM_SLIP)  # to find the layout by; the slip itself is measured afterwards
@@ -79,13 +80,17 @@ def arrangements(numbers: Numbers, setups: Sequence[Setup], hints: LayoutHints) 
         order = labelled_order(numbers, world) or hints.order
         if order and world.has_directions and not world.has_moves_of(order):
             continue
-        for layout in _layouts(world, numbers, hints):
-            prior = math.log(layout.frequency)
-            columns = layout.columns(world, numbers.values)
+        laid_out = {layout: layout.columns(world, numbers.values) for layout in _layouts(world, numbers, hints)}
+        footprints = {layout: _footprint(world, layout, columns) for layout, columns in laid_out.items()}
+        # Where the blanks bear one layout out beyond doubt, those with the agent standing in traps need no weighing.
+        is_settled = any(each.evidence > _BEYOND_DOUBT and not layout.is_policy for layout, each in footprints.items())
+        for layout, footprint in footprints.items():
+            if is_settled and footprint.trespasses.sum() > 3:
+                continue
             if layout.holds == "state-values" or not world.has_directions:
-                yield _without_orders(setup, layout, columns, prior)
+                yield _without_orders(setup, layout, laid_out[layout], footprint)
             else:
-                yield _with_orders(setup, layout, finite(columns), prior, order, numbers.heading)
+                yield _with_orders(setup, layout, finite(laid_out[layout]), footprint, order, numbers.heading)
 
 
 def is_usual_order(world: World, order: str | None) -> bool:
@@ -120,21 +125,32 @@ def _layouts(world: World, numbers: Numbers, hints: LayoutHints) -> Iterator[Lay
                 )
 
 
-def _with_orders(setup: Setup, layout: Layout, q: Floats, prior: float, given: str | None, heading: str) -> Arrangement:
+def _footprint(world: World, layout: Layout, columns: Floats) -> Footprint:
+    if layout.holds == "state-values":
+        values = np.nan_to_num(columns[:, 0])
+        marks = np.unique(values[world.terminal & ~world.goal])  # traps may all hold their reward, say
+        return footprint_of(world, np.isin(values, [0, *marks] if len(marks) == 1 else [0]))
+    if not world.has_directions:
+        return footprint_of_doors(world, columns)
+    is_blank = blank_states(world, q := finite(columns))
+    if not layout.is_policy:
+        return footprint_of(world, is_blank, q)
+    return footprint_of(world, is_blank if is_blank.any() else q.argmax(axis=1) == 0)  # argmax of a blank row is 0
+
+
+def _with_orders(
+    setup: Setup, layout: Layout, q: Floats, footprint: Footprint, given: str | None, heading: str
+) -> Arrangement:
     world = setup.world
     orders, actions = _orders_to_try(world, given)
-    is_blank = blank_states(world, q)
-    if layout.is_policy and not is_blank.any():
-        is_blank = q.argmax(axis=1) == 0  # what `argmax` gives where nothing was learnt
-    footprint = footprint_of(world, is_blank, None if layout.is_policy else q)
     usual = {world.definition.usual_order: _USUAL_ORDER, _order_named_in(heading): _NAMED_ORDER}
     frequencies = {world.order: _ORDER_FREQUENCIES["UDLR"]} | _ORDER_FREQUENCIES | usual
-    order_priors = prior + np.log([frequencies.get(order, _RARE_ORDER) for order in orders])
+    order_priors = np.log([layout.frequency * frequencies.get(order, _RARE_ORDER) for order in orders])
     # A policy shows too little to tell a small slip from none.
     slips = dict.fromkeys((0.0, setup.settings.slip or GYMNASIUM_SLIP)) if layout.is_policy else _SLIPS
     suppositions = [(slip, *each) for slip in slips for each in _sign_conventions(world, q, layout)]
     evidence = [
-        weigh(with_rules(setup, slip=slip).world, values, actions, footprint, setup.settings.gamma, sign)
+        weigh(with_rules(setup, slip=slip).world, values, actions, footprint, sign)
         for slip, values, sign, _ in suppositions
     ]
     priors = np.array([order_priors + math.log(frequency) for *_, frequency in suppositions])
@@ -142,20 +158,15 @@ def _with_orders(setup: Setup, layout: Layout, q: Floats, prior: float, given: s
     return Arrangement(setup, layout, footprint, orders, slip_of_each, priors, np.array(evidence).transpose(0, 2, 1))
 
 
-def _without_orders(setup: Setup, layout: Layout, columns: Floats, prior: float) -> Arrangement:
+def _without_orders(setup: Setup, layout: Layout, columns: Floats, footprint: Footprint) -> Arrangement:
     """State values and rooms have no order to find, and need no weights: their evidence is in log-odds already."""
-    world, slip = setup.world, 0.0
     if layout.holds == "state-values":
-        values = np.nan_to_num(columns[:, 0])
-        marks = np.unique(values[world.terminal & ~world.goal])
-        footprint = footprint_of(world, np.isin(values, [0, *marks[: len(marks) == 1]]))
-        fit = fit_state_values(setup, values)
-        slip, score = fit.slip, -min(world.reachable.sum(), 12) * math.log(fit.misfit + 1e-6)
+        misfit = fit_state_values(setup, columns[:, 0]).misfit
+        score = -min(setup.world.reachable.sum(), ENOUGH_STATES) * math.log(misfit + 1e-6)
     else:
-        footprint = footprint_of_doors(world, columns)
-        score = footprint.evidence - footprint.trespasses.size * footprint.trespasses.any()
-    no_evidence = np.zeros((1, 1, len(Evidence._fields)))
-    return Arrangement(setup, layout, footprint, [None], [slip], np.array([[prior + score]]), no_evidence)
+        score = footprint.evidence - _BEYOND_DOUBT * footprint.trespasses.sum()
+    log_odds, no_evidence = np.array([[math.log(layout.frequency) + score]]), np.zeros((1, 1, len(Evidence._fields)))
+    return Arrangement(setup, layout, footprint, [None], [0.0], log_odds, no_evidence)
 
 
 @lru_cache(maxsize=32)

@@ -71,6 +71,8 @@ class CellStyler:
             cell = CellStyle(background, arrow, badge, colour=colour, stripe=stripe)
             return cell._replace(q_values=q_values, cross=self.cross, best_action=action)
         has_room = size.inner_height > 1 and size.inner_width >= 3
+        if not scene.knows_moves:
+            return CellStyle(background, shading.text(shading.numbers[state], size.inner_width))
         below = shading.text(shading.numbers[state], size.inner_width) if has_room else ""
         return CellStyle(background, arrow, badge, below, colour, stripe=stripe)
 

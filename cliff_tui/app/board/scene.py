@@ -28,6 +28,7 @@ class Scene:
     q: Floats | None = None
     policy: Ints | None = None  # -1 where no move stands out
     exact: Floats | None = None
+    values: Floats | None = None  # by state, for a table that holds those; otherwise they follow from `q`
     visits: Ints | None = None
     route: tuple[int, ...] = ()
     trail: tuple[int, ...] = ()

@@ -42,7 +42,7 @@ def shade(scene: Scene) -> Shading | None:
     if q is None or view is View.TILES or (view is View.ERROR and scene.exact is None):
         return None
     with np.errstate(all="ignore"):
-        numbers = state_values(world, q, scene.epsilon)
+        numbers = state_values(world, q, scene.epsilon) if scene.values is None else scene.values
         if view is View.VISITS and scene.visits is not None:
             numbers = scene.visits.astype(float)
         elif view is View.ERROR and scene.exact is not None:

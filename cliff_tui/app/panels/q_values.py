@@ -34,6 +34,7 @@ class QValuesPanel(Panel[ShowsTable]):
     def draw(self, pen: Pen, source: ShowsTable) -> Drawing:
         scene, state = source.scene(View.VALUES), source.inspected_state
         note = f"exact is {source.exact_name}" if source.exact_name else ""
+        note = note if len(note) <= pen.width - 4 else source.exact_name
         return Drawing(_q_values(pen, scene, state), f"Q-values at {scene.world.label(state)}", note)
 
 

@@ -34,7 +34,7 @@ class WatchBoard(Board[Watcher]):
 class UnknownWorldPanel(Panel[Watcher]):
     def draw(self, pen: Pen, watcher: Watcher) -> Drawing:
         reason = watcher.unknown.reason if watcher.unknown else ""
-        return Drawing(pen.paragraph(f"{reason[:1].upper()}{reason[1:]}, or press w."), "No verdict")
+        return Drawing(pen.paragraph(f"{reason[:1].upper()}{reason[1:]}. Here, w opens it."), "No verdict")
 
 
 class WalkPanel(Panel[Watcher]):

@@ -74,6 +74,7 @@ class Watching:
             scene.with_trail(list(self.rollout.recent)),
             marked=frozenset((*self.marked, *loop)),
             q=None if reading.layout.is_policy else reading.q,
+            values=reading.specimen.values if reading.layout.holds == "state-values" else None,
             policy=preferred_actions(world, reading.q, reading.policy),
             exact=self.exact.q if self.exact else None,
             epsilon=self.exact.epsilon if self.exact else 0.0,
