@@ -11,7 +11,7 @@ Keywords are the commands' flags with underscores. Printing a result gives what 
 import importlib
 from typing import TYPE_CHECKING
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 if TYPE_CHECKING:
     from cliff_tui.api.checking import CheckResult, CheckResults, check, check_all
