@@ -9,6 +9,7 @@ from cliff_tui.analysis.learners import rules_out_exploring_target, rules_out_op
 from cliff_tui.analysis.specimen import Specimen
 from cliff_tui.settings.settings import Overrides
 
+_LONG_ENOUGH = 6  # states along its way, for their values to show a γ
 _MUCH_EXPLORING = 0.5  # an ε; values keep a memory of it long after it has decayed
 
 
@@ -47,7 +48,7 @@ def other_gamma_by_likeness(
     began_at_zero = specimen.inference is None or not specimen.inference.table.first_values.any()
     is_positive = nearest.exact.values[specimen.setup.world.origin] > 0
     ratio, margin = (1.5, 0.05) if nearest.exact.gamma > gamma and began_at_zero and is_positive else (3, 0.1)
-    margin *= 2.5 if is_noisy else 1
+    margin *= 2.5 if is_noisy or (specimen.visits > 0.3).sum() < _LONG_ENOUGH else 1
     if as_asked is None or nearest.misfit > CLOSE or as_asked.misfit < ratio * nearest.misfit + margin:
         return None
     return OtherSetting(code="other-gamma", asked=gamma, found=nearest.exact.gamma, source="likeness")
@@ -78,7 +79,12 @@ def _is_other_family(specimen: Specimen, algo: str, gamma: float | None) -> bool
     inference, algorithm = specimen.inference, ALGORITHMS[algo]
     if specimen.exact_fit:
         return (specimen.exact_fit.epsilon > 0) != algorithm.on_policy
-    if inference is None or not inference.moves_are_certain or not inference.moves.route:
+    if (
+        inference is None
+        or specimen.setup.world.is_stochastic
+        or not inference.moves_are_certain
+        or not inference.moves.route
+    ):
         return False
     if algorithm.on_policy:
         return rules_out_exploring_target(inference)

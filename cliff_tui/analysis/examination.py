@@ -113,8 +113,10 @@ def _distance(
     if specimen.gamma is not None:
         gamma = min(specimen.gamma, 1.0)
         return yardstick.nearest([gamma], epsilons, gamma), None
-    # Values that have only begun to grow look like those of a low γ.
-    gammas = sorted({expected, *(each for each in GAMMAS if is_comparable or each >= _LOWEST_USUAL_GAMMA)})
+    # Values that have only begun to grow look like those of a low γ, and where moves are free nearly all tie at γ 1.
+    ties = specimen.setup.world.max_step_reward == 0
+    usual = [gamma for gamma in GAMMAS if gamma >= _LOWEST_USUAL_GAMMA and not (ties and gamma == 1)]
+    gammas = sorted({expected, *(GAMMAS if is_comparable and specimen.values is not None else usual)})
     if "gamma" not in asked:
         is_blank = not specimen.has_choice.any()
         return yardstick.nearest([expected] if is_blank else gammas, epsilons, expected), None

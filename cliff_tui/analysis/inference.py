@@ -15,7 +15,7 @@ from cliff_tui.settings.setup import Setup
 
 _SLIPS = (*np.arange(10) / 10, 1 / 3, 2 / 3)
 _FINER_SLIPS = (0.025, 0.005, 0.001, 0.0002)
-_FEWEST_ENTRIES = 6  # for a fit to mean anything
+_ENOUGH_ENTRIES, _PLENTY_OF_ENTRIES = 6, 20  # for a fit to mean anything, and for a noisy one to be relied on
 _COST_OF_OTHER_REWARDS = 8.0  # in log-likelihood; a fit with rewards of its own choosing must gain more than this
 _UNLIKELY, _RULED_OUT = 4.0, 10.0  # losses of log-likelihood
 _NEARLY_EXACT, _NOISY = 0.04, 0.25  # of a fit's noise
@@ -29,7 +29,8 @@ class Inference:
         self.table = LearntTable(setup.world, q, policy, initial_q)
         self.equation = BellmanEquation(self.table, with_rules(setup, slip=0.5, fall="end").world)
         self.moves = GreedyMoves(self.equation)
-        self.has_enough = bool(self.table.is_learnt.sum() >= _FEWEST_ENTRIES)
+        n_learnt = int(self.table.is_learnt.sum())
+        self.has_enough, self.has_plenty = n_learnt >= _ENOUGH_ENTRIES, n_learnt >= _PLENTY_OF_ENTRIES
         # A fall that restarts is worth more or less than its reward, so only a fall that pays nothing is held fixed.
         amounts = self.equation.own_amounts
         self.own_amounts = np.where(self.equation.is_kind("fall") & (amounts != 0), np.nan, amounts)
@@ -105,11 +106,15 @@ class Inference:
         return losses[min(losses, key=lambda each: abs(each - slip))] if losses else 0.0
 
     def rules_out_slip(self, slip: float, nearest: float = 0.35) -> bool:
-        """Noisy values misplace a slip by 0.3 now and then, and after few episodes by any amount."""
+        """Noisy values misplace a slip by 0.3 now and then, and values that lag look more slippery."""
         if self.exact or self.moves_are_certain:
             return self.slip_loss(slip) > (_UNLIKELY if slip > 0.3 else _RULED_OUT)
         is_far = abs(slip - (self.slip or 0)) > (nearest if slip else 0.05)
-        return is_far and self.slip_loss(slip) > _RULED_OUT and self.has_learnt_its_slip
+        return (
+            is_far
+            and self.slip_loss(slip) > _RULED_OUT * (3 if 0 < slip < (self.slip or 0) else 1)
+            and self.has_learnt_its_slip
+        )
 
     @cached_property
     def fall(self) -> str | None:
@@ -149,7 +154,7 @@ class Inference:
 
         The table is past that if its policy is good, or if it has learnt the whole cost of a fall.
         """
-        if self.moves.has_settled_arrival or not self.has_enough or self.own_fit.noise > _NOISY:
+        if self.moves.has_arrival_within(0.005) or not self.has_plenty or self.own_fit.noise > _NOISY:
             return False
         penalties = np.isnan(self.own_amounts)
         shares_learnt = self.own_fit.amounts[penalties] / self.equation.own_amounts[penalties]

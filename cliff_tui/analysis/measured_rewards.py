@@ -38,7 +38,7 @@ def settled_amounts(inference: Inference) -> Floats:
 def estimated_amounts(inference: Inference, visits: Floats) -> Floats:
     """Where values never settle, only two things stand out from the noise: another scale, and an ignored tile."""
     equation, own, is_tile = inference.equation, inference.equation.own_amounts, inference.equation.is_kind("tile")
-    if not inference.has_enough or inference.exact:
+    if not inference.has_plenty or inference.exact:
         return own * np.nan
     if not inference.moves_are_certain and (scale := _scale_of(inference)):
         return scale * own
@@ -100,6 +100,13 @@ def _scale_of(inference: Inference) -> float | None:
     amount = free.amounts[largest] - (free.gamma * table.values[table.world.origin] if restarts else 0)
     scale = float(amount / equation.own_amounts[largest])
     if scale <= 0 or _SAME_SCALE[0] < scale < _SAME_SCALE[1]:
+        return None
+    # Values that are still growing look scaled down too, but the moves into the goal are the first to be right.
+    arrivals = inference.moves.depth == 1
+    if (
+        scale < 1
+        and (abs(table.values) > 0.7 * abs(equation.own_amounts[inference.moves.reward_index]))[arrivals].any()
+    ):
         return None
     scaled = inference.fit_with(scale * inference.own_amounts)
     return scale if free.log_likelihood - scaled.log_likelihood < 0.3 * gain else None

@@ -13,7 +13,7 @@ def find_other_rewards(specimen: Specimen, does_well: bool) -> Finding | None:
     if inference := specimen.inference:
         rewards, own, measured = inference.equation.rewards, inference.equation.own_amounts, settled_amounts(inference)
         if does_well and not differs(measured, own).any():
-            measured = estimated_amounts(inference, specimen.visits)
+            measured = np.where(np.isnan(measured), estimated_amounts(inference, specimen.visits), measured)
         if changed := tuple((rewards[at], float(measured[at])) for at in np.flatnonzero(differs(measured, own))):
             return OtherRewards(measured=changed, scale=_common_scale(measured, own), is_fault=False)
     if (excess := _excess(specimen)) is None:

@@ -52,11 +52,11 @@ class GreedyMoves:
         is_precise = table.rounding <= 1e-3 * abs(held) or held == 0
         return as_round(held, table, digits=1 if table.rounding else 2) if is_precise else None
 
-    @property
-    def has_settled_arrival(self) -> bool:
-        """Whether some greedy move into the goal holds just the world's reward for it."""
+    def has_arrival_within(self, share: float) -> bool:
+        """Whether some greedy move into the goal holds the world's reward for it, give or take this share of it."""
         own, table = self.equation.own_amounts[self.reward_index], self.table
-        return bool(((self.depth == 1) & table.learnt_states & (abs(table.values - own) <= table.tolerance(own))).any())
+        is_near = abs(table.values - own) <= share * abs(own) + table.tolerance(own)
+        return bool(((self.depth == 1) & table.learnt_states & is_near).any())
 
     def longest_chain(self) -> Chain | None:
         """Two moves in a row near the goal suggest γ and the step's reward, and others must bear them out."""

@@ -111,6 +111,12 @@ def test_deleting_or_forging_a_description_turns_no_fail_into_a_pass(cli, how, c
         assert (item["slip"], item["findings"][0]["code"], item["findings"][0]["fault"]) == (2 / 3, code, True)
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_a_small_table_that_has_not_quite_settled_is_accused_of_nothing(write, seed):
+    corridor = write("corridor.txt", "S..G")
+    assert cliff_tui.check(cliff_tui.train(corridor, episodes=100, seed=seed).q, corridor, gamma=0.95).faults == []
+
+
 def test_a_description_that_names_another_learner_is_a_fault():
     run = cliff_tui.train(algo="dyna-q", episodes=100, seed=1)
     assert "by Dyna-Q, not Q-learning" in faults_of(cliff_tui.check(run, algo="q-learning"))["other-algo"]
