@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from cliff_tui.algorithms.catalogue import ALGORITHMS
 from cliff_tui.analysis.distance import CLOSE, EPSILONS, Distance, Yardstick
 from cliff_tui.analysis.findings import Finding, OtherSetting, states_of
+from cliff_tui.analysis.inference import Inference
 from cliff_tui.analysis.learners import rules_out_exploring_target, rules_out_optimal_target
 from cliff_tui.analysis.specimen import Specimen
 from cliff_tui.settings.settings import Overrides
@@ -51,7 +54,24 @@ def other_gamma_by_likeness(
     margin *= 2.5 if is_noisy or (specimen.visits > 0.3).sum() < _LONG_ENOUGH else 1
     if as_asked is None or nearest.misfit > CLOSE or as_asked.misfit < ratio * nearest.misfit + margin:
         return None
+    if (
+        nearest.exact.gamma < gamma
+        and specimen.inference
+        and not is_noisy
+        and _may_lag(specimen.inference, nearest, gamma)
+    ):
+        return None
     return OtherSetting(code="other-gamma", asked=gamma, found=nearest.exact.gamma, source="likeness")
+
+
+def _may_lag(inference: Inference, nearest: Distance, gamma: float) -> bool:
+    """Values settle from the goal backwards. So the last move must have, and the one before not at the γ asked for."""
+    route, values = inference.moves.route, inference.table.values
+    if inference.goal_reward is None or len(route) < 2:
+        return True
+    reward = inference.equation.own_amounts[inference.moves.reward_index[route[-2]]]
+    gamma_there = (values[route[-2]] - reward) / values[route[-1]] if values[route[-1]] else np.inf
+    return bool(abs(gamma_there - gamma) < 0.2 * (gamma - nearest.exact.gamma))
 
 
 def _is_same(found: object, wanted: object) -> bool:
@@ -69,10 +89,14 @@ def _other_world(specimen: Specimen) -> Finding | None:
 
 def _proven_slip(specimen: Specimen, asked: Overrides) -> float | None:
     """The slip that its values show, if they rule out the one asked for."""
+    if specimen.values_fit and not specimen.values_fit.shows_slip:
+        return None
     if specimen.exact_fit:
         return specimen.exact_fit.slip
     inference = specimen.inference
-    return inference.slip if inference and "slip" in asked and inference.rules_out_slip(asked.values.slip) else None
+    if inference is None or "slip" not in asked or not inference.rules_out_slip(asked.values.slip):
+        return None
+    return inference.slip if not inference.slip or inference.does_well_with(inference.slip) else None
 
 
 def _is_other_family(specimen: Specimen, algo: str, gamma: float | None) -> bool:

@@ -5,6 +5,7 @@ random move loses there. For one slip that is linear in the rewards, γ and γ·
 that were seldom updated still lag between their first value and their target, and are given less weight.
 """
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -55,6 +56,21 @@ class BellmanEquation:
         self._is_greedy = table.is_greedy[at]
         self._least_noise = np.median(table.tolerance(table.q[at]) / spread) / 4 if len(learnt) else 1.0
 
+    @cached_property
+    def random_policy_gamma(self) -> float | None:
+        """γ, if these are the values of moving at random. A state's mean then obeys one equation whatever the slip."""
+        table, world = self.table, self.world
+        means, states = table.values - table.gaps, np.flatnonzero(table.learnt_states)[:_MOST_ENTRIES]
+        rewards = np.eye(len(self.rewards))[self.reward_index[states, :, 0]]
+        terms = np.dstack([rewards, means[world.next_state[states, :, 0]] / self._size])
+        terms = terms.mean(axis=1, where=world.allowed[states, :, None])
+        if len(states) < terms.shape[1] + 4 or table.gaps.max() < 0.01 * self._size:
+            return None
+        fitted = np.linalg.lstsq(terms, means[states])[0]
+        is_exact = abs(terms @ fitted - means[states]).max() < 1e-3 * abs(means).max() + table.rounding / 10
+        gamma = round(float(fitted[-1] / self._size), 3)
+        return gamma if is_exact and 0.3 < gamma <= 1 else None
+
     def is_kind(self, kind: str) -> Bools:
         return np.array([reward.kind == kind for reward in self.rewards])
 
@@ -68,11 +84,13 @@ class BellmanEquation:
         """One fit for each slip. The rewards are held at `amounts`, except that those given as nan are fitted."""
         terms = self._as_chosen + slips[:, None, None] * (self._slipping - self._as_chosen)
         is_free = np.isnan(amounts)
-        usual = np.array([*np.where(is_free, self.own_amounts, amounts), *_USUAL_DISCOUNTS])
-        leeway = np.array([*self._size * is_free, _DISCOUNT_LEEWAY, _DISCOUNT_LEEWAY])
+        known = self.random_policy_gamma
+        discounts, discount_leeway = ((known, known), 0.0) if known else (_USUAL_DISCOUNTS, _DISCOUNT_LEEWAY)
+        usual = np.array([*np.where(is_free, self.own_amounts, amounts), *discounts])
+        leeway = np.array([*self._size * is_free, discount_leeway, discount_leeway])
         # The unknowns are how many leeways each parameter lies from its usual value.
         effects, unexplained = terms * leeway, self._held - terms @ usual
-        weights = np.broadcast_to(np.where(self._is_greedy, 1.0, 0.02), unexplained.shape)
+        weights = np.broadcast_to(np.where(self._is_greedy | bool(known), 1.0, 0.02), unexplained.shape)
         noise = np.full((len(slips), 1), 0.05)
         for _ in range(_ROUNDS):
             weighted = (effects * (weights / noise**2)[:, :, None]).transpose(0, 2, 1)

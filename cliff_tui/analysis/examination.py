@@ -22,8 +22,8 @@ from cliff_tui.settings.setup import Setup
 
 _LOWEST_USUAL_GAMMA = 0.9
 _MEANINGLESS_VALUES = ("untrained", "diverging", "sign-flipped")
-_OTHER_TASK = ("other-world", "other-rewards", "impossible-values")
-_NOT_THERE_YET = ("untrained", "loop", "fall", "truncated", "rarely-arrives", "longer-route")
+_OTHER_TASK = ("other-world", "other-rewards", "scaled-target", "impossible-values")
+_ABOUT_ITS_ROUTE = ("loop", "fall", "truncated", "rarely-arrives", "longer-route")
 
 
 @dataclass(frozen=True)
@@ -60,9 +60,16 @@ class Examination:
     def has(self, code: str) -> bool:
         return any(finding.code == code for finding in self.findings)
 
-    def excusing_its_route(self) -> "Examination":
+    def while_learning(self) -> "Examination":
         """For a table that is still learning, or is only half of what its agent acts on."""
-        findings = (replace(each, is_fault=False) if each.code in _NOT_THERE_YET else each for each in self.findings)
+        return self._excusing("untrained", *_ABOUT_ITS_ROUTE)
+
+    def on_a_doubtful_map(self) -> "Examination":
+        """A route that fails here may be right on another map."""
+        return self._excusing(*_ABOUT_ITS_ROUTE)
+
+    def _excusing(self, *codes: str) -> "Examination":
+        findings = (replace(each, is_fault=False) if each.code in codes else each for each in self.findings)
         return replace(self, findings=tuple(findings))
 
 
@@ -101,7 +108,7 @@ def _how_it_was_learnt(specimen: Specimen, asked: Overrides, is_good: bool) -> l
         return departed
     # The fall rule and the learner are told by way of the world's rewards, so with others they cannot be.
     departed = [finding for finding in departed if finding.code not in ("other-fall", "other-algo")]
-    return [replace(rewards, is_fault=any(asked)), *departed]
+    return [replace(rewards, is_fault=rewards.is_fault or any(asked)), *departed]
 
 
 def _distance(

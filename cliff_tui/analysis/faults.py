@@ -22,7 +22,9 @@ def _untrained(inference: Inference) -> Finding | None:
     if is_untrained(table.world, table.q):
         return Untrained(value=float(table.values[table.world.origin]))
     has_settled = inference.goal_reward is not None or inference.gamma is not None
-    return Untrained(value=None) if not has_settled and is_like_random_numbers(inference) else None
+    if has_settled or not is_like_random_numbers(inference) or inference.does_well_with(inference.setup.settings.slip):
+        return None
+    return Untrained(value=None)
 
 
 def _diverging(inference: Inference) -> Finding | None:
@@ -57,10 +59,13 @@ def _sign_flipped(inference: Inference) -> Finding | None:
 
 
 def _terminal_values(inference: Inference) -> Finding | None:
-    """A move that ends the episode holds its reward plus γ times a value that the terminal state should not have."""
+    """A move into the goal holds its reward plus γ times a value that the goal should not have.
+
+    The same in a trap proves nothing, since on another map that cell may be ground.
+    """
     table, world = inference.table, inference.table.world
     next_state, held_there = world.next_state[:, :, 0], table.q.max(axis=1)
-    ends = table.is_learnt & world.terminal[next_state] & (held_there[next_state] != 0)
+    ends = table.is_learnt & world.goal[next_state] & (held_there[next_state] != 0)
     for state, action in np.argwhere(ends).tolist():
         terminal = int(next_state[state, action])
         share = (table.q[state, action] - world.reward[state, action, 0]) / held_there[terminal]

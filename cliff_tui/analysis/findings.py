@@ -52,6 +52,15 @@ class OtherRewards(Finding):
 
 
 @dataclass(frozen=True, kw_only=True)
+class ScaledTarget(Finding):
+    """The rewards and γ have shrunk by one factor, as they do if an update multiplies its whole target by α."""
+
+    code: str = "scaled-target"
+    scale: float
+    gamma: float
+
+
+@dataclass(frozen=True, kw_only=True)
 class ImpossibleValues(Finding):
     code: str = "impossible-values"
     excess: Excess

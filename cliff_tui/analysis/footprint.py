@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cliff_tui.analysis.randomness import f_ratio
 from cliff_tui.arrays import Bools, Floats
 from cliff_tui.worlds.world import World
 
@@ -37,7 +38,10 @@ class Footprint(NamedTuple):
 def footprint_of(world: World, is_blank: Bools, q: Floats | None = None) -> Footprint:
     obstacles, written = world.terminal & ~world.goal, ~is_blank
     is_near = _next_to(written & ~world.goal, world.shape)
-    is_everywhere = bool(obstacles.any() and written[obstacles | world.reachable].all())
+    is_everywhere = bool(obstacles.any() and written[obstacles].all())
+    # Where steps are free, ground that began with random values may have learnt 0 for every move.
+    may_have_learnt_zeros = q is not None and world.max_step_reward == 0 and _began_at_random(world, q)
+    is_everywhere &= bool(written[world.reachable].all()) or may_have_learnt_zeros
     if is_everywhere and q is not None and is_blank[world.goal].all():  # just as on a map with no obstacles
         is_everywhere = _fears_falls(world, q) if world.can_fall else bool(obstacles.sum() > _FEW)
     never = ~world.reachable & ~world.goal
@@ -62,6 +66,12 @@ def blank_states(world: World, q: Floats) -> Bools:
     is_level = np.ptp(q, axis=1) == 0
     # Level values elsewhere are first values too, unless the start's are the same: at γ 1 it may have learnt them.
     return is_level & (world.terminal | (q[:, 0] == 0) | (q[:, 0] != q[world.origin].max()))
+
+
+def _began_at_random(world: World, q: Floats) -> bool:
+    """Terminal states, the goal among them, differ within themselves about as much as from one another."""
+    unused = q[world.terminal]
+    return bool(len(unused) > 1 and unused.all() and np.ptp(unused, axis=1).all() and f_ratio(unused) < 4)
 
 
 def _fears_falls(world: World, q: Floats) -> bool:

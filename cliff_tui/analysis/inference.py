@@ -37,11 +37,16 @@ class Inference:
 
     @cached_property
     def chain(self) -> Chain | None:
-        return self.moves.longest_chain()
+        # Far from the goal a random policy's values fall off evenly, as a chain's do.
+        return None if self.equation.random_policy_gamma else self.moves.longest_chain()
 
     @cached_property
     def goal_reward(self) -> float | None:
-        return self.moves.settled_goal_reward()
+        settled = self.moves.settled_goal_reward()
+        if settled is None or settled in self.equation.own_amounts or self.chain:
+            return settled
+        # With slips, the last move's value is a round number now and then by chance.
+        return None if self.slip_losses.get(0.0, 0.0) > 3 * _RULED_OUT else settled
 
     @property
     def moves_are_certain(self) -> bool:
@@ -88,7 +93,13 @@ class Inference:
 
     @property
     def gamma(self) -> float | None:
-        return self.chain.gamma if self.chain else self.exact.gamma if self.exact else None
+        if self.exact and not (self.chain and abs(self.chain.gamma - self.exact.gamma) < 1e-3):
+            return self.exact.gamma
+        is_coarse = self.table.rounding > 2e-3 * abs(self.table.values).max()
+        if self.chain is None:
+            return None if is_coarse else self.equation.random_policy_gamma
+        # Rounding can hide the small cost of exploring, which then passes for a lower γ.
+        return None if is_coarse and self.own_fit.epsilon > 0.03 else self.chain.gamma
 
     @property
     def slip(self) -> float | None:
@@ -105,8 +116,8 @@ class Inference:
         losses = self.slip_losses
         return losses[min(losses, key=lambda each: abs(each - slip))] if losses else 0.0
 
-    def rules_out_slip(self, slip: float, nearest: float = 0.35) -> bool:
-        """Noisy values misplace a slip by 0.3 now and then, and values that lag look more slippery."""
+    def rules_out_slip(self, slip: float, nearest: float = 0.45) -> bool:
+        """Noisy values misplace a slip by 0.4 now and then, and values that lag look more slippery."""
         if self.exact or self.moves_are_certain:
             return self.slip_loss(slip) > (_UNLIKELY if slip > 0.3 else _RULED_OUT)
         is_far = abs(slip - (self.slip or 0)) > (nearest if slip else 0.05)
@@ -138,9 +149,10 @@ class Inference:
         )
         # From a first value of 0, no update takes a fall below its reward unless the start's value is added.
         is_past = (beyond < 0.05 * start) & (beyond > 3 * start) & (start < 0) & (table.first_values.min() >= 0)
-        if is_past.any() or (self.restart_value and (abs(beyond - self.restart_value) <= tolerance).any()):
+        enough = 1 if self.exact else 2  # one entry may pass through such a value by chance
+        if is_past.any() or (self.restart_value and (abs(beyond - self.restart_value) <= tolerance).sum() >= enough):
             return "restart"
-        return "end" if (abs(beyond) <= tolerance).sum() >= (1 if self.exact else 2) else None
+        return "end" if (abs(beyond) <= tolerance).sum() >= enough else None
 
     @property
     def restart_value(self) -> float:

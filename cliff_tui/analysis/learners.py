@@ -3,7 +3,9 @@
 import numpy as np
 
 from cliff_tui.analysis.inference import Inference
+from cliff_tui.analysis.solve import solve
 from cliff_tui.arrays import Bools
+from cliff_tui.errors import CliffError
 
 _GAMMAS = (0.5, 0.8, 0.9, 0.93, 0.95, 0.97, 0.98, 0.99, 1.0)
 _SEVERAL, _LAST_MOVES = 3, 6
@@ -12,6 +14,8 @@ _SEVERAL, _LAST_MOVES = 3, 6
 def rules_out_optimal_target(inference: Inference, gamma_asked: float | None) -> bool:
     """Whether, at every γ that it could have, its entries do what the target r + γ·max Q could not make them."""
     gammas = [known] if (known := inference.gamma or gamma_asked) else _GAMMAS
+    if not _values_only_fall(inference) and _began_higher(inference, min(max(gammas), 1)):
+        return False
     return all(_past_target(inference, each).sum() >= _SEVERAL or _is_restless(inference, each) for each in gammas)
 
 
@@ -26,7 +30,8 @@ def rules_out_exploring_target(inference: Inference) -> bool:
     has_settled = is_worse & goes_on & (abs(table.q - targets) < 1e-3 * abs(targets))
     # A fall is chosen once by chance while all moves tie. It takes exploring to bring it near its reward.
     has_fallen = table.is_learnt & world.fell[:, :, 0] & (table.q < 0.6 * targets) & (targets < 0)
-    has_explored = has_settled.sum() >= 2 * _SEVERAL or has_fallen.sum() >= _SEVERAL
+    # Where values rise, one that is below its target may be lagging, so only those that have settled can tell.
+    has_explored = has_settled.sum() >= 2 * _SEVERAL or (has_fallen.sum() >= _SEVERAL and _values_only_fall(inference))
     return bool(has_explored and not _past_target(inference, chain.gamma).any())
 
 
@@ -49,11 +54,25 @@ def _is_restless(inference: Inference, gamma: float) -> bool:
 def _past_target(inference: Inference, gamma: float) -> Bools:
     table, equation, world = inference.table, inference.equation, inference.equation.world
     targets, firsts = equation.targets(0.0, gamma, 0.0, equation.own_amounts), table.first_values
-    rewards, margin = equation.own_amounts, 5 * table.tolerance(table.q) + 0.002 * abs(targets)
+    margin = 5 * table.tolerance(table.q) + 0.002 * abs(targets)
     is_judged = table.is_learnt & ~world.fell[:, :, 0]
-    if rewards.max() <= 0 and rewards[0] < 0 and firsts.min() >= 0:
+    if _values_only_fall(inference):
         # Every move costs and the table began high, so its values only fall, and each stays above its target.
         return is_judged & (table.q < targets - margin)
     # A value above every first one came from a reward, and such values only rise, so each stays below its target.
-    has_hidden_first_values = table.values[world.reachable].max() > rewards.max() + margin
-    return is_judged & (table.q > np.maximum(targets, max(firsts.max(), 0)) + margin) & ~has_hidden_first_values
+    return is_judged & (table.q > np.maximum(targets, max(firsts.max(), 0)) + margin)
+
+
+def _values_only_fall(inference: Inference) -> bool:
+    rewards = inference.equation.own_amounts
+    return bool(rewards.max() <= 0 and rewards[0] < 0 and inference.table.first_values.min() >= 0)
+
+
+def _began_higher(inference: Inference, gamma: float) -> bool:
+    """No learner passes both Q* and its first values, so a table that has must have had some that no longer show."""
+    table = inference.table
+    try:
+        ceiling = np.maximum(solve(table.world, gamma).q, max(table.first_values.max(), 0))
+    except CliffError:
+        return True
+    return bool((table.q > ceiling + 5 * table.tolerance(ceiling))[table.is_learnt].any())

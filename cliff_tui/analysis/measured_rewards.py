@@ -9,12 +9,13 @@ from cliff_tui.arrays import Bools, Floats
 _DIFFERENT = 0.1  # as a share of the larger of two rewards
 _EXPLORED = 0.45  # the share of the moves along its route that it must have tried
 _WELL_FITTED = 0.3  # a fit's noise
+_CLEAR_GAIN = 10.0  # in log-likelihood, over the world's own rewards
 _SAME_SCALE = (0.6, 1.7)  # between these, noise or a lag could pass for a scale
 
 
 def differs(measured: Floats, own: Floats) -> Bools:
     larger = np.maximum(abs(measured), abs(own))
-    return abs(measured - own) > np.where(own == 0, 1e-3 * abs(own).max(), _DIFFERENT * larger)
+    return abs(measured - own) > np.where(own == 0, 1e-3 * abs(own).max(initial=0), _DIFFERENT * larger)
 
 
 def settled_amounts(inference: Inference) -> Floats:
@@ -47,7 +48,8 @@ def estimated_amounts(inference: Inference, visits: Floats) -> Floats:
     is_on_its_way = np.bincount(inference.moves.reward_index, visits * equation.world.reachable, len(own)) > 0.5
     fit, step = inference.fit_with(np.where(is_tile, np.nan, inference.own_amounts)), own[0]
     pays_a_step = (abs(fit.amounts - step) < 0.3 * abs(own - step)) & (fit.standard_errors < 0.2 * abs(own - step))
-    return np.where(is_tile & is_on_its_way & pays_a_step, step, np.nan)
+    is_clear = fit.log_likelihood - inference.own_fit.log_likelihood > _CLEAR_GAIN
+    return np.where(is_tile & is_on_its_way & pays_a_step & is_clear, step, np.nan)
 
 
 def _amounts_along(inference: Inference, chain: Chain) -> Floats:
@@ -93,7 +95,9 @@ def _scale_of(inference: Inference) -> float | None:
     """The multiple of the world's rewards that suits the values nearly as well as any rewards do."""
     table, equation, free = inference.table, inference.equation, inference.free_fit
     gain = free.log_likelihood - inference.own_fit.log_likelihood
-    if gain < 10 or free.noise > _WELL_FITTED or table.first_value:
+    if gain < _CLEAR_GAIN or free.noise > _WELL_FITTED or table.first_value:
+        return None
+    if free.epsilon > 0.5:  # what so much exploring costs can pass for a dearer step
         return None
     largest = abs(equation.own_amounts).argmax()
     restarts = equation.rewards[largest].kind == "fall" and inference.setup.settings.fall == "restart"

@@ -2,25 +2,42 @@
 
 import numpy as np
 
-from cliff_tui.analysis.findings import Excess, Finding, ImpossibleValues, OtherRewards
+from cliff_tui.analysis.findings import Excess, Finding, ImpossibleValues, OtherRewards, ScaledTarget
 from cliff_tui.analysis.measured_rewards import differs, estimated_amounts, settled_amounts
+from cliff_tui.analysis.rewards import Reward, rewards_of
 from cliff_tui.analysis.specimen import Specimen
+from cliff_tui.analysis.state_values import with_every_slip
 from cliff_tui.arrays import Floats
+
+_USUAL_GAMMAS = (0.75, 1.03)  # with room for the error in measuring a very small one
 
 
 def find_other_rewards(specimen: Specimen, does_well: bool) -> Finding | None:
     """`does_well` says that its policy is good, so that it is not a table which has only begun to learn."""
-    if inference := specimen.inference:
-        rewards, own, measured = inference.equation.rewards, inference.equation.own_amounts, settled_amounts(inference)
-        if does_well and not differs(measured, own).any():
-            measured = np.where(np.isnan(measured), estimated_amounts(inference, specimen.visits), measured)
-        if changed := tuple((rewards[at], float(measured[at])) for at in np.flatnonzero(differs(measured, own))):
-            return OtherRewards(measured=changed, scale=_common_scale(measured, own), is_fault=False)
+    rewards, measured = _measure(specimen, does_well)
+    own = np.array([reward.amount for reward in rewards])
+    if changed := tuple((rewards[at], float(measured[at])) for at in np.flatnonzero(differs(measured, own))):
+        scale, gamma = _common_scale(measured, own), specimen.proven_gamma
+        if scale and gamma and scale < 1 and _USUAL_GAMMAS[0] < gamma / scale < _USUAL_GAMMAS[1]:
+            return ScaledTarget(scale=scale, gamma=gamma)
+        return OtherRewards(measured=changed, scale=scale, is_fault=False)
     if (excess := _excess(specimen)) is None:
         return None
     # If its policy is bad too, a wrong update is as likely a cause, and the values do not tell the two apart.
     kind = OtherRewards if does_well else ImpossibleValues
     return kind(excess=excess, states=(excess.state,), is_fault=False)
+
+
+def _measure(specimen: Specimen, does_well: bool) -> tuple[list[Reward], Floats]:
+    """The world's rewards, and what each was for this table, or nan."""
+    if inference := specimen.inference:
+        measured = settled_amounts(inference)
+        if does_well and not differs(measured, inference.equation.own_amounts).any():
+            measured = np.where(np.isnan(measured), estimated_amounts(inference, specimen.visits), measured)
+        return inference.equation.rewards, measured
+    if (fit := specimen.values_fit) and fit.is_exact:
+        return rewards_of(with_every_slip(specimen.setup))[0], np.where(fit.is_measured, fit.amounts, np.nan)
+    return [], np.empty(0)
 
 
 def _common_scale(measured: Floats, own: Floats) -> float | None:

@@ -72,7 +72,9 @@ def other_archive(names: Sequence[str]) -> CliffError:
 
 
 def refuse_long_form(text: str) -> None:
-    """Columns for the state, then one for the action, then one for the value."""
+    """Columns for the state, then one for the action, then one for the value; or lines such as Q[3, 1] = 0.5."""
+    if len(re.findall(r"(?m)^\s*Q[\[(].{1,40}[\])]\s*[=:]\s*[-\d.e]+\s*$", text[:2000], re.I)) > 3:
+        raise CliffError(f"it has one line for each state and action; {_SAVE_IT}")
     for skipped, line in enumerate(text[:2000].splitlines()[:10]):
         separator = max(",;\t ", key=lambda mark: (line.count(mark) > 1 and mark != " ", line.count(mark)))
         names = [name.strip('"') for name in line.split(separator)]

@@ -14,6 +14,7 @@ _FLAT_START = re.compile(r"(?:^|[=(:])[ \t]*(?=[\[{]\s*[-+.\dn])", re.MULTILINE)
 _DICTIONARY = re.compile(
     r"""\{\s*(?:"[^"\n]{0,80}"|'[^'\n]{0,80}'|[\w.]{1,40}|<.{1,60}>|[\w.]{0,20}\(.{0,120}\))\s*:"""
 )
+_ROW_LABEL = re.compile(r"^([^\[{:\n]{1,40}):[ \t]*\[", re.MULTILINE)
 _TOKEN = re.compile(r"[\[\]{}()\n;]|[^\s,;\[\]{}()'\"]+\(?")
 _DEEPEST = 8
 
@@ -42,7 +43,8 @@ def read_nested(text: str) -> Numbers | None:
         return None
     top = _parse(code[start:], first_line=code.count("\n", 0, start) + 1)
     table = top.items[0] if len(top.items) == 1 else top
-    return Numbers(np.array(_rectangular(table), dtype=np.float64), heading=text[:start])
+    values, labels = np.array(_rectangular(table), dtype=np.float64), tuple(_ROW_LABEL.findall(code))
+    return Numbers(values, text[:start], labels if values.ndim == 2 and len(labels) == len(values) else ())
 
 
 def _parse(code: str, first_line: int) -> _Group:

@@ -36,7 +36,7 @@ def _header_and_body(rows: list[SheetRow]) -> tuple[SheetRow | None, list[SheetR
     if not numeric:
         wordy = [row for row in rows if row.has_numbers][-1:]
         words = [(cell, row.line) for row in wordy for cell in row.cells[1:] if parse_cell(cell) is None]
-        raise not_a_number(*words[0]) if words else CliffError("found text but no numbers; expected a table of them")
+        raise not_a_number(*words[0]) if words else CliffError("found no row of numbers; expected a table of them")
     widths = Counter(len(row.cells) for row in numeric)
     width = max(widths, key=lambda cells: (widths[cells], cells))
 
@@ -95,12 +95,15 @@ def _readings(header: SheetRow | None, body: list[SheetRow], has_heading: bool) 
     squared = with_blanks[: max(right - left, with_blanks.index(filled[-1]) + 1)]
 
     for rows in (filled, with_blanks, squared):
-        for skip in (1, 0) if len(rows) > 1 and _numbers_columns(rows[0].cells[:right]) else (0,):
+        may_be_heading = len(rows) > 1 and _numbers_columns(rows[0].cells[:right])
+        may_be_data = has_words or parse_cell(rows[0].cells[left]) is not None
+        for skip in (0,) if not may_be_heading else (1, 0) if may_be_data else (1,):
             data = rows[skip:]
             may_be_labelled = has_words or has_heading or skip or len(data) >= _SURELY_AN_INDEX
             labelled = _label_columns(data, left, right, has_words) if may_be_labelled else 0
-            labels = tuple(",".join(row.cells[left : left + labelled]) for row in data)
             top = rows[0] if skip else header
+            labelled = labelled or _columns_named_as_state(top, left)
+            labels = tuple(",".join(row.cells[left : left + labelled]) for row in data)
             for end in dict.fromkeys((right, width)):
                 if labelled:
                     names = _column_names(top, left + labelled, end)
@@ -128,6 +131,14 @@ def _label_columns(rows: list[SheetRow], left: int, right: int, has_words: bool)
     cells = {(row.cells[left], row.cells[left + 1]) for row in rows}
     axes = [sorted(set(axis), key=_by_size) for axis in zip(*cells, strict=True)]
     return 2 if all(map(_counts_up, axes)) and len(cells) == len(rows) == len(axes[0]) * len(axes[1]) else 0
+
+
+def _columns_named_as_state(header: SheetRow | None, left: int) -> int:
+    """Where only the visited states have rows, their numbers do not count up, and it takes a heading to tell."""
+    names = [cell.lower() for cell in header.cells[left:]] if header else []
+    if len(names) > 3 and names[0] in ("row", "r") and names[1] in ("col", "column", "c"):
+        return 2
+    return int(len(names) > 2 and names[0] == "state")
 
 
 def _by_size(digits: str) -> tuple[int, str]:

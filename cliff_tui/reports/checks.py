@@ -76,7 +76,7 @@ def full_report(checked: Checked) -> Iterator[Block]:
     training = [] if reading.layout.is_policy else [("learnt with", describe_training(examination))]
     yield from ("", *text_for(reading.setup.world).policy(reading.policy, examination.route.path), "")
     yield from (Columns([*route_rows(examination), *training, *distance_rows(examination)]), "")
-    if summing_up := sum_up(examination, table.is_sure):
+    if summing_up := sum_up(examination, table):
         yield Paragraph("", summing_up)
     for finding in findings:
         yield Paragraph("FAULT  " if finding.fault else "note   ", finding.message)

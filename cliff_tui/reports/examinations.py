@@ -7,6 +7,7 @@ from cliff_tui.reports.routes import describe_route
 from cliff_tui.reports.settings import FALL_RULES
 from cliff_tui.reports.text import Row
 from cliff_tui.reports.verdicts import describe_best
+from cliff_tui.tables.table import Table
 from cliff_tui.words import counted, figures, number, percent
 
 
@@ -51,7 +52,12 @@ def distance_rows(examination: Examination, brief: bool = False) -> list[Row]:
         learnt = counted(distance.n_learnt, noun)
         rows.append(("at the start", f"{held}; exact {exact}" if brief else f"it holds {held}, and exact is {exact}"))
         error = describe_error(distance.rms_error, distance.exact)
-        rows.append(("RMS error", f"{error} in {learnt}" if brief else f"{error} over the {learnt} that it has learnt"))
+        where = (
+            f"over the {learnt} that it has learnt" if distance.n_learnt else f"over every {noun}; it has learnt none"
+        )
+        rows.append(
+            ("RMS error", (f"{error} in {learnt}" if distance.n_learnt else error) if brief else f"{error} {where}")
+        )
     optimal = f"{distance.n_optimal} of {counted(int(world.reachable.sum()), noun)}"
     return [*rows, ("optimal moves", optimal if brief else f"in {optimal} ({percent(distance.optimal_moves)})")]
 
@@ -67,7 +73,7 @@ def describe_training(examination: Examination) -> str:
     return f"{gamma}; {fall}" if examination.setup.world.can_fall else gamma
 
 
-def sum_up(examination: Examination, is_sure: bool) -> str | None:
+def sum_up(examination: Examination, table: Table) -> str | None:
     """For a table with no fault: what else should be known before it is taken as right."""
     distance = examination.distance
     if examination.faults:
@@ -76,8 +82,10 @@ def sum_up(examination: Examination, is_sure: bool) -> str | None:
         return "It suits this map, but not this world's rewards."
     if examination.has("impossible-values"):
         return "Its values do not come from this world's rewards."
+    if not examination.reaches_goal and table.is_map_in_doubt:
+        return "Its greedy route does not arrive on this map, but it may be from another. Give --world for a verdict."
     if not examination.reaches_goal and not examination.has("stays"):
         return "Its values prove no bug, but its greedy route does not arrive as the best one does."
     if distance and distance.start_values and distance.misfit > FAR:
         return "Its values prove no bug, but they are far from exact."
-    return "No fault found." if is_sure else "No fault found, if that reading is right."
+    return "No fault found." if table.is_sure else "No fault found, if that reading is right."

@@ -14,6 +14,7 @@ from cliff_tui.analysis.findings import (
     Noisy,
     OtherRewards,
     OtherSetting,
+    ScaledTarget,
     TerminalValues,
     Untrained,
     WrongMoves,
@@ -67,7 +68,11 @@ def _message(finding: Finding, examination: Examination) -> str:
         case Untrained(value=None):
             return "The values are like random numbers: a move's value is unrelated to where the move leads."
         case Untrained(value=float(value)):
-            return f"Nothing has been learnt: every entry is {number(value)}."
+            is_sparse = (
+                value == 0 and not world.reward[~world.goal[world.landing] & world.reachable[:, None, None]].any()
+            )
+            hint = " Only the goal pays here, so nothing changes until the agent has found it." if is_sparse else ""
+            return f"Nothing has been learnt: every entry is {number(value)}.{hint}"
         case Diverging(extreme=extreme):
             return f"The values are diverging: they reach {extreme:.3g}, far beyond what these rewards can add up to."
         case TerminalValues(value=value, states=(state, *_)):
@@ -78,7 +83,14 @@ def _message(finding: Finding, examination: Examination) -> str:
         case ImpossibleValues(excess=excess):
             return f"{_describe_excess(excess, world)} It was learnt with other rewards, or by a wrong update."
         case OtherRewards():
-            return _describe_other_rewards(finding, world)
+            advice = " If they are the ones meant, put them in a world file's [rewards]." if finding.is_fault else ""
+            return _describe_other_rewards(finding, world) + advice
+        case ScaledTarget(scale=scale, gamma=gamma):
+            return (
+                f"Each value is {figures(scale, 2)} times r + γ·max Q, with a γ of about "
+                f"{figures(min(gamma / scale, 1), 2)}. A misplaced bracket does that, as in Q = α·(r + γ·max Q), and "
+                f"so would γ {number(gamma, 4)} with smaller rewards. The update is Q += α·(r + γ·max Q - Q)."
+            )
         case OtherSetting():
             return _describe_other_setting(finding, world)
         case Loop(is_tied=True):

@@ -36,12 +36,12 @@ MAP_KINDS = (*MapEvidence._fields, *Evidence._fields)
 
 def chance_of_belonging(candidate: Candidate, specimen: Specimen) -> float:
     footprint, fit, world = candidate.footprint, specimen.values_fit, candidate.setup.world
-    if fit and fit.is_exact and len(np.unique(specimen.values if specimen.values is not None else [])) > 3:
-        return 1.0
     if is_disproved(candidate, specimen):
         return 0.0
+    if fit and fit.is_exact and len(np.unique(specimen.values if specimen.values is not None else [])) > 3:
+        return 1.0
     if fit:
-        return UNPROVEN * _logistic(footprint.evidence + (2 if fit.misfit < _NEAR_ITS_BACKUPS else -5))
+        return UNPROVEN * _logistic(footprint.evidence - (0 if fit.misfit < _NEAR_ITS_BACKUPS else 5))
     if specimen.exact_fit and (specimen.has_choice | ~world.reachable).all():
         return 1.0
     if not world.has_directions:

@@ -81,6 +81,15 @@ def arrays_from(table: Any, worlds: Sequence[World], is_world_given: bool, allow
     A dictionary lacks the states that were never visited, so its keys alone do not give its shape.
     """
     entries = _entries(table, worlds, allowance)
+    found = _arrays(entries, worlds, is_world_given, allowance)
+    # With no state 0, the keys may count from 1. The last axis is the actions', unless it is the only one.
+    is_state = np.arange(entries.places.shape[1]) < max(entries.places.shape[1] - 1, 1)
+    if entries.move_axis in (None, len(is_state) - 1) and entries.places[:, is_state].min() == 1:
+        found += _arrays(entries._replace(places=entries.places - is_state), worlds, is_world_given, allowance)
+    return sorted(found, key=lambda numbers: numbers.values.size)
+
+
+def _arrays(entries: _Entries, worlds: Sequence[World], is_world_given: bool, allowance: Allowance) -> list[Numbers]:
     arrays: dict[tuple[int, ...], Floats] = {}
     for world in (world for world in worlds if entries.order is None or world.has_moves_of(entries.order)):
         for axes in axes_of(world):

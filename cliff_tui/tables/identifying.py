@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from cliff_tui.analysis.faults import find_cause
+from cliff_tui.analysis.performance import does_well
 from cliff_tui.analysis.randomness import is_like_random_numbers
 from cliff_tui.files.cells import Numbers
 from cliff_tui.settings.settings import Overrides
@@ -18,6 +19,7 @@ from cliff_tui.tables.tie_break import break_ties
 from cliff_tui.tables.unknown import misfit, other_map
 
 _FOREIGN = 0.1  # a table that is less likely than this to be from the world that suits it best is from another
+_FOREIGN_IF_IT_FAILS = 0.5  # the same, if its route fails there, since a verdict would then blame it
 _MOST_RIVALS = 4
 
 
@@ -59,7 +61,9 @@ def _identify(numbers: Numbers, setups: Sequence[Setup], hints: LayoutHints, kno
     first, *rivals = interpret(best, array, known.described, known.has_slip)
     is_order_open = best.layout.order is not None and not hints.order and not labelled_order(numbers, world)
     belongs = 1.0 if known.has_world and not is_order_open else chance_of_belonging(best, first.specimen)
-    if belongs < _FOREIGN and not known.has_world and not _suits_no_map(best, first):
+    may_do_well = best.layout.is_policy or does_well(first.specimen.route, first.setup.settings.max_steps)
+    is_foreign = belongs < (_FOREIGN if may_do_well else _FOREIGN_IF_IT_FAILS)
+    if is_foreign and not known.has_world and not _suits_no_map(best, first):
         raise other_map(first, array)
     check_numbers(first, array)
     if first.probability < SURE:
@@ -74,14 +78,14 @@ def _identify(numbers: Numbers, setups: Sequence[Setup], hints: LayoutHints, kno
 
 
 def _suits_no_map(candidate: Candidate, reading: Reading) -> bool:
-    """A table that is all but blank, or random, or diverging, says nothing of which map it is from."""
+    """A table that is all but blank, or that proves a bug, says nothing of which map it is from."""
     inference = reading.specimen.inference
     if inference is None:
         return reading.layout.is_policy and len(set(reading.policy.tolist())) == 1
     if candidate.footprint.trespasses.any():
         return False
     cause = find_cause(inference)
-    return not inference.has_enough or (cause is not None and cause.code in ("untrained", "diverging"))
+    return not inference.has_enough or cause is not None
 
 
 def _may_suit_by_chance(candidate: Candidate, reading: Reading, belongs: float) -> bool:

@@ -7,9 +7,9 @@ import numpy as np
 
 from cliff_tui.analysis.inference import Inference
 from cliff_tui.analysis.performance import FAR_SIGHTED
-from cliff_tui.analysis.solve import backup, solve, towards_goal
+from cliff_tui.analysis.solve import solve, towards_goal
 from cliff_tui.analysis.specimen import Specimen
-from cliff_tui.analysis.state_values import fit_state_values
+from cliff_tui.analysis.state_values import fit_state_values, look_ahead
 from cliff_tui.analysis.variants import with_rules
 from cliff_tui.arrays import Floats, Ints
 from cliff_tui.errors import CliffError
@@ -28,7 +28,7 @@ _SAME_SLIP = 0.09
 def interpret(candidate: Candidate, array: Floats, described: Overrides, is_slip_settled: bool) -> list[Reading]:
     """The likeliest slip comes first. Each probability supposes that the table is from this map."""
     if candidate.layout.holds == "state-values":
-        return [_of_state_values(candidate, array, described, is_slip_settled)]
+        return _of_state_values(candidate, array, described, is_slip_settled)
     setup, layout = candidate.setup, candidate.layout
     q, policy = layout.read(setup.world, array)
     if layout.is_policy:
@@ -82,6 +82,8 @@ def _slip_probabilities(inference: Inference) -> dict[float, float]:
 
 def _is_borne_out(inference: Inference, slip: float) -> bool:
     """A policy that does badly with this slip may have been learnt with less, unless the values rule that out."""
+    if inference.slip_loss(0.75 * slip) < inference.slip_loss(slip) + 1:
+        return False
     if inference.has_learnt_its_slip and inference.does_well_with(slip):
         return True
     return inference.slip_loss(0) > _BEYOND_DOUBT and inference.slip_loss(0.6 * slip) > inference.slip_loss(slip) + 5
@@ -96,14 +98,18 @@ def _of_policy(setup: Setup, layout: Layout, chances: Floats, policy: Ints) -> S
     return Specimen(setup, policy, has_choice)
 
 
-def _of_state_values(candidate: Candidate, array: Floats, described: Overrides, is_slip_settled: bool) -> Reading:
+def _of_state_values(candidate: Candidate, array: Floats, described: Overrides, is_slip_settled: bool) -> list[Reading]:
     """Its Q-values, and so its policy, come from looking one move ahead."""
-    held = np.nan_to_num(candidate.layout.columns(candidate.setup.world, array)[:, 0]).clip(-1e100, 1e100)
-    fit = fit_state_values(candidate.setup, held)
-    setup = candidate.setup if is_slip_settled else with_rules(candidate.setup, slip=fit.slip)
-    world, values = setup.world, np.where(setup.world.terminal, 0.0, held)
-    q = backup(world, values, fit.gamma)
-    is_best = np.isclose(q, q.max(axis=1, keepdims=True), rtol=1e-6, atol=0)
-    policy = towards_goal(world, is_best, world.terminal)
-    specimen = Specimen(setup, policy, values != 0, values, None, fit, candidate.footprint, described)
-    return Reading(candidate.layout, q, specimen, candidate.probability, candidate.probability)
+    world, settings = candidate.setup
+    held = np.nan_to_num(candidate.layout.columns(world, array)[:, 0]).clip(-1e100, 1e100)
+    fit, values = fit_state_values(candidate.setup, held), np.where(world.terminal, 0.0, held)
+    slips = [settings.slip] if is_slip_settled else [fit.slip] if fit.shows_slip else [settings.slip, 0.0]
+    share = 1.0 if is_slip_settled or fit.shows_slip else UNPROVEN / len(set(slips))
+    readings = []
+    for setup in (with_rules(candidate.setup, slip=slip) for slip in dict.fromkeys(slips)):
+        q = look_ahead(setup, values, fit)
+        is_best = np.isclose(q, q.max(axis=1, keepdims=True), rtol=1e-6, atol=0)
+        policy = towards_goal(setup.world, is_best, world.terminal)
+        specimen = Specimen(setup, policy, values != 0, values, None, fit, candidate.footprint, described)
+        readings.append(Reading(candidate.layout, q, specimen, share * candidate.probability, candidate.probability))
+    return readings

@@ -178,7 +178,8 @@ def _best_of(arrays: Sequence[Numbers], setups: Sequence[Setup], hints: LayoutHi
         except CliffError as error:
             refusals.append(error)
             continue
-        if identified[-1].other_map_probability < 0.5:
+        footprint = identified[-1].readings[0].specimen.footprint
+        if identified[-1].other_map_probability < 0.5 and not (footprint and footprint.trespasses.any()):
             return identified[-1]
     if not identified:
         raise refusals[0]

@@ -15,6 +15,7 @@ from cliff_tui.tables.layout import Layout
 from cliff_tui.words import number, printable
 
 SURE = 0.98
+_DOUBT = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +72,10 @@ class Table:
         return self.readings[0].probability >= SURE
 
     @property
+    def is_map_in_doubt(self) -> bool:
+        return self.other_map_probability > _DOUBT
+
+    @property
     def fingerprint(self) -> bytes:
         """The same for a copy, even one saved in another layout, type or kind of file."""
         reading = self.readings[0]
@@ -81,7 +86,9 @@ class Table:
 
     def examine(self, choice: int = 0) -> Examination:
         examination = examine(self.readings[choice].specimen, self.asked)
-        return examination.excusing_its_route() if self.is_half else examination
+        if self.is_half:
+            return examination.while_learning()
+        return examination.on_a_doubtful_map() if self.is_map_in_doubt else examination
 
 
 def table_of(run: Run, label: str) -> Table:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 
+import numpy as np
+
 from cliff_tui.errors import CliffError
 from cliff_tui.files.cells import Numbers
 from cliff_tui.files.forms import refuse_long_form
@@ -11,6 +13,7 @@ from cliff_tui.files.nested import has_dictionary
 from cliff_tui.files.numbers import MAX_CHARACTERS, read_numbers, tidied
 from cliff_tui.files.printed import read_json, read_printed
 from cliff_tui.tables.arrows import maps_in
+from cliff_tui.tables.dictionaries import parts_of
 from cliff_tui.tables.finder import Finder
 from cliff_tui.tables.likeness import Likeness, Sighting, fits
 from cliff_tui.worlds.world import World
@@ -47,6 +50,9 @@ def _without_dictionaries(text: str, finder: Finder, worlds: Sequence[World]) ->
     """A Q-table comes before a map of arrows that is printed with it, and the map before any other numbers."""
     try:
         numbers = _in_order_of_states(read_numbers(text, lambda shape: fits(shape, worlds)))
+        if visited := _visited_states(numbers):
+            refuse_long_form(text)
+            return finder.search(visited)
         found = finder.search(numbers.values)
     except CliffError:
         if arrows := _arrows(text, finder):
@@ -64,6 +70,19 @@ def _arrows(text: str, finder: Finder) -> list[Sighting]:
     if len(maps) > _MOST_MAPS:
         raise CliffError(f"it holds {len(maps):,} maps of arrows; keep only the one that you want")
     return [each for title, cells in maps.items() for each in finder.search(cells, (title,))]
+
+
+def _visited_states(numbers: Numbers) -> dict[str, object] | None:
+    """Rows that are labelled with states, and skip some, are a dictionary in all but its brackets."""
+    states = [parts_of(label) for label in numbers.row_labels]
+    is_state = [all(isinstance(part, int) for part in state) and len(state) == len(states[0]) for state in states]
+    if not states or not all(states) or not all(is_state) or len(set(states)) < len(states):
+        return None
+    if np.prod(np.ptp(np.array(states), axis=0) + 1) == len(states):
+        return None
+    moves = numbers.column_labels if all(map(parts_of, numbers.column_labels)) else ()
+    rows = (dict(zip(moves, row, strict=True)) if moves else row for row in numbers.values.tolist())
+    return dict(zip(numbers.row_labels, rows, strict=True))
 
 
 def _in_order_of_states(numbers: Numbers) -> Numbers:

@@ -18,8 +18,10 @@ from cliff_tui.worlds.grid import MAX_CELLS
 from cliff_tui.worlds.world import World
 
 _HOW_TO_SUPPLY = (
-    "To check it, write its map in a text file, one row a line, with S for the start, G for the goal, . for ground, "
-    "C for a trap and # for a wall (or FrozenLake's S, F, H and G), and add --world FILE"
+    "write its map in a text file, one row a line, with S for the start, G for the goal, . for ground, C for a trap "
+    "and # for a wall (or FrozenLake's S, F, H and G), and add --world FILE. It then pays as the cliff or the lake "
+    'does. For other rewards, call it FILE.toml and write map = """...""" and then, for example, '
+    "rewards = { step = -0.04, trap = -1, goal = 1 }"
 )
 _UNKNOWN = "it is from a world that we do not know"
 _USUAL_ACTIONS, _MOST_ACTIONS = 4, 18
@@ -50,8 +52,13 @@ def other_map(reading: Reading, array: Floats) -> UnknownWorldError:
         # The layout that suited another map best means nothing, so the grid is drawn in the usual one.
         usual = Layout(axes_fitting(world, array.shape)[0])
         grid = finite(usual.columns(world, array)).max(axis=1).reshape(world.shape)
-    how = _HOW_TO_SUPPLY if world.has_directions else "To check it, give its matrix or its map with --world FILE"
-    return UnknownWorldError(f"{_UNKNOWN}: {_what_is_seen(reading)}. {how}", array, grid, has_known_shape=True)
+    how = _HOW_TO_SUPPLY if world.has_directions else "give its matrix or its map with --world FILE"
+    if proof := _proof_of_another_map(reading):
+        message = f"{_UNKNOWN}: {proof}. To check it, {how}"
+    else:
+        doubt = f"it may be from a world that we do not know: it is the size of {world.name}, but does not suit it"
+        message = f"{doubt}. If it is from there, add --world {world.name}. If not, {how}"
+    return UnknownWorldError(message, array, grid, has_known_shape=True)
 
 
 def misfit(array: Floats, setups: Sequence[Setup], hints: LayoutHints, is_world_given: bool) -> CliffError:
@@ -81,20 +88,18 @@ def misfit(array: Floats, setups: Sequence[Setup], hints: LayoutHints, is_world_
             f"{found}: a table with {n_actions} actions, where the built-in grids have 4. If they are moves on a grid, "
             "list them as moves in a world file and add --world FILE. Other worlds, such as Taxi, cannot be checked"
         )
-    message = f"{_UNKNOWN}: no built-in world has a table of shape {array.shape}. {_HOW_TO_SUPPLY}"
+    message = f"{_UNKNOWN}: no built-in world has a table of shape {array.shape}. To check it, {_HOW_TO_SUPPLY}"
     return UnknownWorldError(message, array, None if is_square else _as_grid(table), has_known_shape=False)
 
 
-def _what_is_seen(reading: Reading) -> str:
+def _proof_of_another_map(reading: Reading) -> str | None:
     world, footprint = reading.setup.world, reading.specimen.footprint
-    if not world.has_directions:
-        return f"its values do not suit the doors of {world.name}"
-    if reading.layout.frequency == 1 and not reading.layout.is_policy:
+    if world.has_directions and reading.layout.frequency == 1 and not reading.layout.is_policy:
         if footprint and footprint.trespasses.any():
             return f"it has learnt in {_places(world, footprint.trespasses)}, where no agent stands in {world.name}"
         if (skipped := skipped_states(reading.specimen)).any():
             return f"it has no values for {_places(world, skipped)}, where {world.name} has ground"
-    return f"it is the size of {world.name}, but does not suit that map"
+    return None
 
 
 def _places(world: World, states: Bools) -> str:

@@ -9,6 +9,8 @@ import pytest
 
 import cliff_tui
 from cliff_tui.worlds.worldfile import parse_world
+from tests.corpus.samples import homework
+from tests.corpus.scoring import departures
 from tests.gymnasium_tables import cliff, exact_table, lake
 from tests.setups import set_up
 from tests.student import learn
@@ -128,3 +130,8 @@ def test_a_description_of_a_world_that_is_not_the_built_in_one_of_its_name_is_re
     cli("solve --out usual.npy")
     short, near, usual = (item["notices"] for item in cli("check short.npy near.npy usual.npy --json").json)
     assert ("not the built-in cliff" in short[0], "start 2,10" in near[0], usual) == (True, True, [])
+
+
+def test_right_answers_on_small_maps_of_their_own_are_not_failed():
+    """`tests.benchmarks.recognition` does the same with many more."""
+    assert [seed for seed in (45, 83, 289, 843, 1094, 1160, *range(40)) if departures(homework(seed))] == []

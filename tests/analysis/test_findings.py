@@ -197,3 +197,25 @@ def test_the_tutorial_that_goes_on_learning_in_the_goal_room_is_told_so():
     q = [[0, 0, 0, 0, 400, 0], [0, 0, 0, 320, 0, 500], [0, 0, 0, 320, 0, 0]]
     q += [[0, 400, 256, 0, 400, 0], [320, 0, 0, 320, 0, 500], [0, 400, 0, 0, 400, 500]]
     assert "holds 500" in message_of(cliff_tui.check(q), "terminal-values")
+
+
+@pytest.mark.parametrize(("alpha", "gamma"), [(0.1, 0.95), (0.5, 0.9)])
+def test_an_update_that_scales_its_whole_target_is_a_fault(alpha, gamma):
+    # Q = α·(r + γ·max Q) is value iteration with α times the rewards, and α times γ.
+    report = cliff_tui.check(exact_table(cliff(), alpha * gamma, paying=lambda reward, ended: alpha * reward))
+    assert codes(report.faults)[0] == "scaled-target"
+    assert f"{alpha} times r + γ·max Q, with a γ of about {gamma}" in report.faults[0].message
+
+
+@pytest.mark.parametrize("slip", [0, 0.2, 2 / 3])
+@pytest.mark.parametrize("gamma", [0.9, 0.99])
+def test_the_random_policys_q_values_give_their_gamma(gamma, slip):
+    report = cliff_tui.check(exact_table(lake(slip=slip), gamma, epsilon=1), "lake", slip=slip, gamma=gamma)
+    assert (report.gamma, report.exact.epsilon, report.faults) == (gamma, 1, [])
+    assert "gamma-too-low" not in codes(report.findings)
+
+
+def test_an_empty_table_of_the_lake_is_told_that_only_the_goal_pays():
+    on_the_lake, on_the_cliff = (str(cliff_tui.check(np.zeros((n_states, 4)))) for n_states in (16, 48))
+    assert ("Only the goal" in on_the_lake, "Only the goal" in on_the_cliff) == (True, False)
+    assert "0 cells" not in on_the_lake

@@ -4,7 +4,7 @@ import sys
 from collections import Counter, defaultdict
 
 import cliff_tui
-from tests.corpus.samples import SOUND, sample
+from tests.corpus.samples import SOUND, STATE_VALUES, homework, sample
 from tests.corpus.scoring import assignment_of, departures, is_well_trained, marks
 
 
@@ -33,6 +33,12 @@ def main(count=1000, first_seed=200_000):
             tally[f"marking {family}, {'with' if table.setup.settings.slip else 'no'} slip"].update(
                 {"tables", *marking(table)}
             )
+        if seed % 4 == 0:
+            values = sample(seed, STATE_VALUES)
+            tally["state values"].update({"tables", *marks(values, cliff_tui.check(values.array))})
+        if seed % 2 == 0:
+            failed = {"FAILED THOUGH RIGHT"} if departures(homework(seed)) else set()
+            tally["marking on small maps"].update({"tables", *failed})
     for name, row in sorted(tally.items()):
         print(f"{name:36}", ", ".join(f"{label} {n}" for label, n in row.most_common()))
 

@@ -51,7 +51,9 @@ def candidates_for(table):
 
 def fit_choices(tables, rows_of):
     """The weights under which the right readings are likeliest: a conditional logit."""
-    by_table = [rows for rows in (rows_of(table) for table in tables if not table.is_own_map) if rows[:, -1].any()]
+    # A few from other maps, as a marker meets them, keep it from turning a table round only to clear a trap.
+    tables = [table for place, table in enumerate(tables) if not table.is_own_map or place % 10 == 0]
+    by_table = [rows for rows in map(rows_of, tables) if rows[:, -1].any()]
     rows, sizes = np.concatenate(by_table), list(map(len, by_table))
     evidence, priors, is_right = rows[:, :-2], rows[:, -2], rows[:, -1]
     starts, owner = np.cumsum([0, *sizes[:-1]]), np.repeat(np.arange(len(sizes)), sizes)

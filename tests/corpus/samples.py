@@ -1,6 +1,7 @@
 """One table of a random kind for each seed."""
 
 import random
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,15 +10,17 @@ import numpy as np
 from cliff_tui.errors import CliffError
 from cliff_tui.worlds.catalogue import builtin_definition
 from cliff_tui.worlds.grid import standard_tiles
-from tests.corpus.learners import BUGS, learn, value_iteration
+from cliff_tui.worlds.worldfile import parse_world
+from tests.corpus.learners import ALGORITHMS, BUGS, learn, value_iteration
 from tests.setups import set_up
 from tests.student import ORDERS, saved_as
 
 NAMES = ["cliff"] * 4 + ["lake"] * 4 + ["lake8"] * 2 + ["windy", "maze"]
 VALUE_AXES = ["states,actions"] * 6 + ["rows,columns,actions"] * 2 + ["actions,states", "columns,rows,actions"]
 LEARNERS = ["q-learning"] * 5 + ["sarsa"] * 3 + ["value-iteration"] * 3
-LEARNERS += ["expected-sarsa", "double-q", "monte-carlo", "sarsa-lambda"]
+LEARNERS += ["expected-sarsa", "double-q", "monte-carlo", "sarsa-lambda", "random-policy"]
 SOUND = ("trained",) * 5 + ("own-map",) * 3 + ("other-slip", "other-rewards") * 2
+STATE_VALUES = ("trained values", "own-map values", "other-slip values", "other-rewards values")
 ALL_KINDS = (*SOUND, "early", "early", "bug", "bug", "policy", "policy", "own-map policy")
 # As (step, trap, goal), where the world's own goal pays, and where it does not.
 PAYING_REWARDS = [(-1, -10, 100), (0, -1, 1), (-0.01, -1, 1), (0, 0, 10), (-0.1, -5, 10), (-1, -100, 0), (0, 0, 100)]
@@ -44,7 +47,7 @@ def sample(seed, kinds=ALL_KINDS):
     """Two thirds have a usual order of actions, and the rest any of the 24."""
     rng = random.Random(seed)
     name, kind = rng.choice(NAMES), rng.choice(kinds)
-    setup = _world(rng, name, kind)
+    setup = _world(rng, name, kind.removesuffix(" values"))
     how = _training(rng, setup, kind)
     q = _table(setup, how, seed)
     q = q.round(rng.choice([2, 4])) if rng.random() < 0.1 and kind != "bug" else q
@@ -52,7 +55,33 @@ def sample(seed, kinds=ALL_KINDS):
     axes = rng.choice(["states", "rows,columns"] if kind.endswith("policy") else VALUE_AXES)
     row_zero = "bottom" if rng.random() < 0.07 else "top"
     array = saved_as(q, setup.world.shape, order, axes, row_zero == "bottom")
+    if kind in STATE_VALUES:
+        order, axes, row_zero = None, rng.choice(["states", "rows,columns"]), "top"
+        values = q.mean(axis=1) if how["algo"] == "random-policy" else q.max(axis=1)
+        array = values if axes == "states" else values.reshape(setup.world.shape)
     return Sample(kind, array, q, setup, name, order, axes, row_zero, how)
+
+
+def homework(seed):
+    """A right answer to an assignment on a small map of its own, which may have mud and rewards of its own."""
+    rng = random.Random(seed)
+    while True:
+        height, width = rng.randint(2, 6), rng.randint(3, 8)
+        cells = rng.choices(".C#M", [14, 2, 1, rng.choice([0, 2])], k=height * width)
+        cells[rng.choice([0, (height - 1) * width])], cells[rng.choice([width - 1, -1])] = "SG"
+        rows = ["".join(cells[at : at + width]) for at in range(0, len(cells), width)]
+        step, trap, goal = rng.choice([(-1, -100, -1), (-0.04, -1, 1), *PAYING_REWARDS])
+        mud = f'tiles.M = {{ name = "mud", reward = {(step or -0.1) * rng.choice([2, 3, 5])} }}' if "M" in cells else ""
+        text = f"map = {rows}\nrewards = {{ step = {step}, trap = {trap}, goal = {goal} }}\n{mud}"
+        rules = {"slip": rng.choice([0, 0, 0.1, 0.2]), "fall": rng.choice(["restart", "end"])}
+        with suppress(CliffError):
+            setup = set_up(rules, parse_world("homework", text))
+            break
+    how = _training(rng, setup, "trained")
+    how["episodes"] //= rng.choice([1, 1, 4])
+    how["alpha"] = 1 if how["algo"] in ("q-learning", "sarsa") and rng.random() < 0.1 else how["alpha"]
+    q = _table(setup, how, seed)
+    return Sample("homework", q, q, setup, "homework", "UDLR", "states,actions", "top", how)
 
 
 def _world(rng, name, kind):
@@ -80,7 +109,7 @@ def _other_map(rng, grid):
     """The same size, start and goal, as Gymnasium's random lakes have."""
     if grid.wind:
         return replace(grid, wind=tuple(rng.choice([0, 0, 1, 1, 2]) for _ in grid.wind))
-    obstacle, share = "#" if "#" in grid.symbols else "C", rng.choice([0.1, 0.2, 0.2, 0.3])
+    obstacle, share = "#" if "#" in grid.symbols else "C", rng.choice([0, 0.1, 0.1, 0.2, 0.2, 0.2, 0.3])
     rows = [[each if each in "SG" else obstacle if rng.random() < share else "." for each in row] for row in grid.rows]
     return replace(grid, rows=tuple(map("".join, rows)))
 
@@ -90,8 +119,10 @@ def _training(rng, setup, kind):
     algo = (
         "q-learning"
         if kind == "bug"
-        else rng.choice([each for each in LEARNERS if kind != "early" or "value" not in each])
+        else rng.choice([each for each in LEARNERS if kind != "early" or each in ALGORITHMS])
     )
+    if kind in STATE_VALUES:
+        algo = rng.choice([algo, "value-iteration", "value-iteration", "random-policy"])
     goal_pays = world.reward.max() > 0
     episodes = rng.choice([2000, 5000, 10_000] if goal_pays or world.is_stochastic else [500, 1000, 3000])
     if algo == "monte-carlo" or (world.n_states > 50 and world.is_stochastic):
@@ -100,7 +131,7 @@ def _training(rng, setup, kind):
     epsilon = 1 if decays else rng.choice([0.1, 0.2, 0.3] if goal_pays else [0.05, 0.1, 0.1, 0.2])
     alphas = [0, 0, 0.02] if algo == "monte-carlo" else [0.05, 0.1, 0.1, 0.2] if world.is_stochastic else [0.1, 0.5]
     bug = rng.choice(BUGS[1:]) if kind == "bug" else "none"
-    firsts = ["random", 5.0] if bug == "bootstraps-terminal" else [0.0] * 12 + [1.0, "random"]
+    firsts = ["random", 5.0] if bug == "bootstraps-terminal" else [0.0] * 12 + [1.0, "random", "random"]
     return {
         "algo": algo,
         "episodes": rng.choice([3, 10, 30, 80, 200]) if kind == "early" else episodes,
@@ -117,9 +148,10 @@ def _training(rng, setup, kind):
 def _table(setup, how, seed):
     world, how = setup.world, dict(how)
     zeroes_terminals = how.pop("zeroes_terminals")
-    if how["algo"] == "value-iteration":
+    if how["algo"] in ("value-iteration", "random-policy"):
         is_gymnasiums_cliff = world.name == "cliff" and not zeroes_terminals
-        return value_iteration(world, how["gamma"], 0, [1e-10, 1e-6, 1e-4][seed % 3], is_gymnasiums_cliff)
+        epsilon = float(how["algo"] == "random-policy")
+        return value_iteration(world, how["gamma"], epsilon, [1e-10, 1e-6, 1e-4][seed % 3], is_gymnasiums_cliff)
     first = np.random.default_rng(seed).random((world.n_states, 4))
     first = first if how["first"] == "random" else np.full_like(first, how["first"])
     first[world.terminal] *= not zeroes_terminals

@@ -67,3 +67,19 @@ def test_generated_sound_tables_are_read_rightly_and_never_accused():
     ]
     assert len(trained) > 25
     assert np.mean(trained) > 0.85
+
+
+def test_sound_tables_from_other_maps_are_given_no_fault():
+    """Those with random first values, or another wind, leave no blanks to prove the map by."""
+    tables = [sample(seed, ["own-map"]) for seed in range(910_000, 910_080)]
+    reports = [cliff_tui.check(table.array) for table in tables if is_well_trained(table)]
+    doubtful = [report for report in reports if report.world and not report.passed]
+    assert [report.faults for report in reports if report.faults] == []
+    assert doubtful
+    assert all("may be from another" in str(report) for report in doubtful)
+
+
+def test_random_first_values_and_a_cell_that_has_learnt_only_zeros_are_still_this_world():
+    q = exact_table(lake(), 0.9)
+    q[[5, 7, 11, 12, 15]], q[3] = np.random.default_rng(0).random((5, 4)), 0
+    assert cliff_tui.check(q, "lake", slip=0).faults == []

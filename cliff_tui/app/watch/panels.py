@@ -77,7 +77,7 @@ class FindingsPanel(Panel[Watcher]):
         lines, findings = self.first_lines(pen, examination, watching.route), report_findings(examination)
         title = _title(examination, watching.is_training)
         if not findings:
-            return Drawing(lines + pen.paragraph(sum_up(examination, watching.table.is_sure) or "", "good"), title)
+            return Drawing(lines + pen.paragraph(sum_up(examination, watching.table) or "", "good"), title)
         shown = watching.findings_paged % len(findings)
         first, *others = findings[shown:] + findings[:shown]
         mark = "! " if watching.marked else ""

@@ -93,7 +93,7 @@ class Watching:
 
         examined = self._examining.ask(reading, lambda: Examined(reading, table.examine(choice)), world)
         examination = examined.examination if examined and examined.reading is reading else None
-        self.examination = examination.excusing_its_route() if examination and self.is_training else examination
+        self.examination = examination.while_learning() if examination and self.is_training else examination
         key = reading, origin
         route = self._routing.ask(key, lambda: greedy_route(world, reading.policy, settings.max_steps, origin), world)
         self.route = None if self._routing.is_busy else route
