@@ -82,7 +82,9 @@ def _slip_probabilities(inference: Inference) -> dict[float, float]:
 
 def _is_borne_out(inference: Inference, slip: float) -> bool:
     """A policy that does badly with this slip may have been learnt with less, unless the values rule that out."""
-    if inference.slip_loss(0.75 * slip) < inference.slip_loss(slip) + 1:
+    # The world's own slip is far the commonest, so it need not explain the values quite as well as a smaller one.
+    lead_needed = -2 if slip == inference.setup.settings.slip else 1
+    if inference.slip_loss(0.75 * slip) - inference.slip_loss(slip) < lead_needed:
         return False
     if inference.has_learnt_its_slip and inference.does_well_with(slip):
         return True

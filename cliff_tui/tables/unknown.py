@@ -56,8 +56,10 @@ def other_map(reading: Reading, array: Floats) -> UnknownWorldError:
     if proof := _proof_of_another_map(reading):
         message = f"{_UNKNOWN}: {proof}. To check it, {how}"
     else:
-        doubt = f"it may be from a world that we do not know: it is the size of {world.name}, but does not suit it"
-        message = f"{doubt}. If it is from there, add --world {world.name}. If not, {how}"
+        message = (
+            f"it seems to be from a world that we do not know: it is the size of {world.name}, but does not suit that "
+            f"map. If it is from there after all, add --world {world.name}. If not, {how}"
+        )
     return UnknownWorldError(message, array, grid, has_known_shape=True)
 
 
