@@ -65,7 +65,14 @@ def test_each_library_is_known_in_one_place(library, home):
 
 def test_only_the_code_for_rooms_knows_of_them():
     outside = {module for module in importers_of("cliff_tui.worlds.rooms") if not module.startswith("worlds.")}
-    assert outside == {"tables.layout", "reports.worlds", "app.board.board", "app.board.rooms", "app.board.diagram"}
+    assert outside == {
+        "tables.layout",
+        "tables.room_names",
+        "reports.worlds",
+        "app.board.board",
+        "app.board.rooms",
+        "app.board.diagram",
+    }
 
 
 def test_no_name_stands_for_two_types():

@@ -13,7 +13,8 @@ from cliff_tui.analysis.specimen import Specimen
 from cliff_tui.settings.settings import Overrides
 
 _LONG_ENOUGH = 6  # states along its way, for their values to show a γ
-_MUCH_EXPLORING = 0.5  # an ε; values keep a memory of it long after it has decayed
+_MUCH_EXPLORING = (0.5, 1.0)  # of ε; values keep a memory of it long after it has decayed
+_SAME_GAMMA = 0.007  # values that were stopped just short of exact give γ no more finely
 
 
 def departures(specimen: Specimen, asked: Overrides) -> Iterator[Finding]:
@@ -30,7 +31,7 @@ def departures(specimen: Specimen, asked: Overrides) -> Iterator[Finding]:
         wanted, described = asked.values[name], specimen.described.checked.get(name)
         if name == "fall" and not specimen.setup.world.can_fall:
             continue
-        if (found := proven.get(name)) is not None and not _is_same(found, wanted):
+        if (found := proven.get(name)) is not None and not _is_same(found, wanted, _SAME_GAMMA):
             yield OtherSetting(code=f"other-{name}", asked=wanted, found=found, source="values")
         elif described is not None and not _is_same(described, wanted):
             yield OtherSetting(code=f"other-{name}", asked=wanted, found=described, source="description")
@@ -43,7 +44,7 @@ def other_gamma_by_likeness(
 ) -> Finding | None:
     """For values that never settle: they are close to the exact ones of another γ, and far from any of this one."""
     as_asked, is_noisy = (
-        yardstick.nearest([gamma], (0.0, *EPSILONS, _MUCH_EXPLORING), gamma),
+        yardstick.nearest([gamma], (0.0, *EPSILONS, *_MUCH_EXPLORING), gamma),
         specimen.setup.world.is_stochastic,
     )
     # Values that are still growing look like those of a lower γ. Positive ones that grew from 0 never look
@@ -74,8 +75,8 @@ def _may_lag(inference: Inference, nearest: Distance, gamma: float) -> bool:
     return bool(abs(gamma_there - gamma) < 0.2 * (gamma - nearest.exact.gamma))
 
 
-def _is_same(found: object, wanted: object) -> bool:
-    return abs(found - wanted) < 1e-3 if isinstance(found, float) and isinstance(wanted, float) else found == wanted
+def _is_same(found: object, wanted: object, within: float = 1e-3) -> bool:
+    return abs(found - wanted) < within if isinstance(found, float) and isinstance(wanted, float) else found == wanted
 
 
 def _other_world(specimen: Specimen) -> Finding | None:

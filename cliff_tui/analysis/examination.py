@@ -83,6 +83,8 @@ def examine(specimen: Specimen, asked: Overrides) -> Examination:
         codes = {finding.code for finding in findings}
         distance, other_gamma = _distance(specimen, asked, codes, is_comparable=is_good and not findings)
         findings += [other_gamma] if other_gamma else []
+        if distance and distance.exact.epsilon == 1:
+            findings.append(Finding(code="random-policy", is_fault=False))
         if "untrained" not in codes:
             findings += about_route(specimen, distance, has_other_aims="other-rewards" in codes)
         if codes.isdisjoint(_MEANINGLESS_VALUES):
@@ -108,6 +110,8 @@ def _how_it_was_learnt(specimen: Specimen, asked: Overrides, is_good: bool) -> l
         return departed
     # The fall rule and the learner are told by way of the world's rewards, so with others they cannot be.
     departed = [finding for finding in departed if finding.code not in ("other-fall", "other-algo")]
+    if rewards.code == "scaled-target":
+        return [rewards]
     return [replace(rewards, is_fault=rewards.is_fault or any(asked)), *departed]
 
 

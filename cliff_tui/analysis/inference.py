@@ -7,6 +7,7 @@ import numpy as np
 from cliff_tui.analysis.bellman_fit import BellmanEquation, Fit
 from cliff_tui.analysis.learnt import LearntTable
 from cliff_tui.analysis.performance import does_well
+from cliff_tui.analysis.rewards import differs
 from cliff_tui.analysis.route import greedy_route
 from cliff_tui.analysis.settled import Chain, GreedyMoves
 from cliff_tui.analysis.variants import with_rules
@@ -75,7 +76,15 @@ class Inference:
         """The slip, γ, ε and rewards with which every entry obeys the Bellman equation, if there are any."""
         if self.likeliest_slip is None or not self.has_enough:
             return None
-        return self._if_exact(self.own_fit) or self._if_exact(self.free_fit)
+        if own := self._if_exact(self.own_fit):
+            return own
+        has_other_rewards = (
+            differs(self.free_fit.amounts, self.equation.own_amounts) & ~np.isnan(self.own_amounts)
+        ).any()
+        free = self._if_exact(self.free_fit, loosest=1.0 if has_other_rewards else 1e-5)
+        # With rewards to choose, a wrong γ can come close. A chain holds to far more places.
+        is_belied = free and self.chain and not free.epsilon and abs(free.gamma - self.chain.gamma) > 1e-3
+        return None if is_belied else free
 
     @cached_property
     def own_fit(self) -> Fit:
@@ -95,11 +104,9 @@ class Inference:
     def gamma(self) -> float | None:
         if self.exact and not (self.chain and abs(self.chain.gamma - self.exact.gamma) < 1e-3):
             return self.exact.gamma
-        is_coarse = self.table.rounding > 2e-3 * abs(self.table.values).max()
-        if self.chain is None:
-            return None if is_coarse else self.equation.random_policy_gamma
-        # Rounding can hide the small cost of exploring, which then passes for a lower γ.
-        return None if is_coarse and self.own_fit.epsilon > 0.03 else self.chain.gamma
+        if self.table.rounding > 2e-3 * abs(self.table.values).max():
+            return None  # such rounding can hide a small cost of each step, or of exploring, as a lower γ
+        return self.chain.gamma if self.chain else self.equation.random_policy_gamma
 
     @property
     def slip(self) -> float | None:
@@ -192,7 +199,8 @@ class Inference:
         entries = table.entries & table.learnt_states[:, None]
         for precision, places in (each for each in _EXACT_WITHIN if each[0] <= loosest):
             slip = fit.slip if fit.slip in _SLIPS else round(fit.slip, places)
-            gamma, epsilon = round(fit.gamma, places) + 0.0, min(max(round(fit.epsilon, places), 0.0), 1.0)
+            gamma_places = places if precision < 1e-5 or round(fit.gamma, 3) in (0.995, 0.999) else 2
+            gamma, epsilon = round(fit.gamma, gamma_places) + 0.0, min(max(round(fit.epsilon, places), 0.0), 1.0)
             errors = abs(self.equation.targets(slip, gamma, epsilon, fit.amounts) - table.q)[entries]
             if errors.max() <= precision * size + 1.5 * table.rounding:
                 return fit._replace(slip=slip, gamma=gamma, epsilon=epsilon)

@@ -30,8 +30,14 @@ def rules_out_exploring_target(inference: Inference) -> bool:
     has_settled = is_worse & goes_on & (abs(table.q - targets) < 1e-3 * abs(targets))
     # A fall is chosen once by chance while all moves tie. It takes exploring to bring it near its reward.
     has_fallen = table.is_learnt & world.fell[:, :, 0] & (table.q < 0.6 * targets) & (targets < 0)
-    # Where values rise, one that is below its target may be lagging, so only those that have settled can tell.
-    has_explored = has_settled.sum() >= 2 * _SEVERAL or (has_fallen.sum() >= _SEVERAL and _values_only_fall(inference))
+    if _values_only_fall(inference):
+        has_explored = has_settled.sum() >= 2 * _SEVERAL or has_fallen.sum() >= _SEVERAL
+    else:
+        # Where values rise, one below its target may be lagging, so it takes moves that have all but reached theirs.
+        is_on_route = np.isin(np.arange(world.n_states), inference.moves.route)
+        turns_back = is_worse & is_on_route[:, None] & is_on_route[world.next_state[:, :, 0]]
+        is_near = abs(table.q - targets) < 0.01 * abs(targets)
+        has_explored = has_settled.sum() >= 2 * _SEVERAL or 2 * is_near[turns_back].sum() > max(turns_back.sum(), 4)
     return bool(has_explored and not _past_target(inference, chain.gamma).any())
 
 

@@ -6,16 +6,10 @@ from cliff_tui.analysis.inference import Inference
 from cliff_tui.analysis.settled import Chain, as_round
 from cliff_tui.arrays import Bools, Floats
 
-_DIFFERENT = 0.1  # as a share of the larger of two rewards
 _EXPLORED = 0.45  # the share of the moves along its route that it must have tried
 _WELL_FITTED = 0.3  # a fit's noise
 _CLEAR_GAIN = 10.0  # in log-likelihood, over the world's own rewards
 _SAME_SCALE = (0.6, 1.7)  # between these, noise or a lag could pass for a scale
-
-
-def differs(measured: Floats, own: Floats) -> Bools:
-    larger = np.maximum(abs(measured), abs(own))
-    return abs(measured - own) > np.where(own == 0, 1e-3 * abs(own).max(initial=0), _DIFFERENT * larger)
 
 
 def settled_amounts(inference: Inference) -> Floats:
@@ -30,7 +24,7 @@ def settled_amounts(inference: Inference) -> Floats:
         amounts = _amounts_along(inference, inference.chain)
     if inference.goal_reward is not None:
         amounts[moves.reward_index[moves.route[-1]]] = inference.goal_reward
-    if moves.route and table.is_learnt[moves.route].mean() < _EXPLORED:
+    if moves.route and table.is_learnt[moves.route][table.entries[moves.route]].mean() < _EXPLORED:
         # After one lucky episode, traces leave a whole route as if a smaller reward had been learnt.
         amounts[(amounts * own > 0) & (abs(amounts) < abs(own))] = np.nan
     return amounts
@@ -47,7 +41,7 @@ def estimated_amounts(inference: Inference, visits: Floats) -> Floats:
         return own * np.nan
     is_on_its_way = np.bincount(inference.moves.reward_index, visits * equation.world.reachable, len(own)) > 0.5
     fit, step = inference.fit_with(np.where(is_tile, np.nan, inference.own_amounts)), own[0]
-    pays_a_step = (abs(fit.amounts - step) < 0.3 * abs(own - step)) & (fit.standard_errors < 0.2 * abs(own - step))
+    pays_a_step = (abs(fit.amounts - step) < 0.45 * abs(own - step)) & (fit.standard_errors < 0.3 * abs(own - step))
     is_clear = fit.log_likelihood - inference.own_fit.log_likelihood > _CLEAR_GAIN
     return np.where(is_tile & is_on_its_way & pays_a_step & is_clear, step, np.nan)
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from cliff_tui.analysis.findings import Excess, Finding, ImpossibleValues, OtherRewards, ScaledTarget
-from cliff_tui.analysis.measured_rewards import differs, estimated_amounts, settled_amounts
-from cliff_tui.analysis.rewards import Reward, rewards_of
+from cliff_tui.analysis.measured_rewards import estimated_amounts, settled_amounts
+from cliff_tui.analysis.rewards import Reward, differs, rewards_of
 from cliff_tui.analysis.specimen import Specimen
 from cliff_tui.analysis.state_values import with_every_slip
 from cliff_tui.arrays import Floats
@@ -36,7 +36,10 @@ def _measure(specimen: Specimen, does_well: bool) -> tuple[list[Reward], Floats]
             measured = np.where(np.isnan(measured), estimated_amounts(inference, specimen.visits), measured)
         return inference.equation.rewards, measured
     if (fit := specimen.values_fit) and fit.is_exact:
-        return rewards_of(with_every_slip(specimen.setup))[0], np.where(fit.is_measured, fit.amounts, np.nan)
+        rewards = rewards_of(with_every_slip(specimen.setup))[0]
+        # What a fall costs depends on the fall rule too, which state values do not show.
+        is_plain = np.array([reward.kind != "fall" or reward.amount == 0 for reward in rewards])
+        return rewards, np.where(fit.is_measured & is_plain, fit.amounts, np.nan)
     return [], np.empty(0)
 
 

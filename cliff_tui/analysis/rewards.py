@@ -5,14 +5,23 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from cliff_tui.arrays import Ints
+from cliff_tui.arrays import Bools, Floats, Ints
 from cliff_tui.worlds.world import World
+
+_DIFFERENT = 0.1  # as a share of the larger of two rewards
+_NOT_FREE = 0.007  # as a share of the world's largest reward
 
 
 class Reward(NamedTuple):
     kind: Literal["step", "tile", "goal", "fall"]
     amount: float
     state: int  # one that pays it to a move that lands there
+
+
+def differs(measured: Floats, own: Floats) -> Bools:
+    """Value iteration that was stopped a little early looks as if a free step had a tiny cost, so that is allowed."""
+    larger = np.maximum(abs(measured), abs(own))
+    return abs(measured - own) > np.where(own == 0, _NOT_FREE * abs(own).max(initial=0), _DIFFERENT * larger)
 
 
 @lru_cache(maxsize=64)

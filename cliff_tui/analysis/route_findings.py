@@ -42,7 +42,8 @@ def about_route(specimen: Specimen, distance: Distance | None, has_other_aims: b
         is_far_worse = all(is_worse(route, each, _FAR_WORSE) for each in (far_sighted, exact)) and not has_other_aims
         return [Finding(code="longer-route", is_fault=is_far_worse)] if is_worse(route, far_sighted, _WORSE) else []
     if best.route and _is_longer(route, best.route):
-        return [Finding(code="safer-route" if route.risk < best.route.risk else "longer-route", is_fault=False)]
+        is_safer = (route.steps or 0) > (best.route.steps or 0) and route.risk < best.route.risk
+        return [Finding(code="safer-route" if is_safer else "longer-route", is_fault=False)]
     return []
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cliff_tui.analysis.rewards import rewards_of
+from cliff_tui.analysis.rewards import differs, rewards_of
 from cliff_tui.analysis.variants import with_rules
 from cliff_tui.arrays import Bools, Floats
 from cliff_tui.settings.setup import Setup
@@ -15,7 +15,7 @@ _GAMMAS = np.array([*np.arange(100, 9, -1) / 100, 0.995, 0.999])
 _EPSILONS = np.array([0.0, 0.1, 1.0])  # the optimal policy's values, the usual ε-greedy one's, and the random one's
 _SLIPS = (2 / 3, 1 / 3, *np.arange(20) / 20)
 _MOST_STATES = 64
-_ROUNDS = 8
+_ROUNDS = 12
 _EXACT_WITHIN = 1e-3  # of the largest value
 _CLEARLY_BETTER = 0.3  # another slip, or other rewards, are taken only if they leave this share of the misfit
 _VALUES_FOR_OTHER_REWARDS = 5  # among fewer different values, some rewards would suit anything
@@ -48,7 +48,7 @@ def fit_state_values(setup: Setup, values: Floats) -> ValuesFit:
         return own
     other = _plainest(list(equation.fits_with_other_rewards()), setup.settings.slip)
     is_better = other.misfit < _CLEARLY_BETTER * own.misfit and other.gamma <= 1 and not own.is_exact
-    return other if is_better else own
+    return other if is_better and (differs(other.amounts, own.amounts) & other.is_measured).any() else own
 
 
 def look_ahead(setup: Setup, values: Floats, fit: ValuesFit) -> Floats:
@@ -94,19 +94,25 @@ class _Equation:
                 yield self._fit(slip, _GAMMAS[at], epsilon, amounts, np.zeros(len(amounts), dtype=bool), errors[at])
 
     def fits_with_other_rewards(self) -> Iterator[ValuesFit]:
-        """Takes turns to find the greedy moves and to fit the parameters, which is linear once the moves are known."""
-        # To begin with, the goal is better than any state and a fall is worse.
+        """To begin with, the goal is better than any state, and a fall is either worse than any or no matter."""
         high, low = max(self._held.max(), 0) + 0.05 * self._size, min(self._held.min(), 0) - 0.05 * self._size
-        first = np.array([*({"goal": high, "fall": low}.get(each.kind, 0.0) for each in self._rewards), 0.95])
-        pull = 1e-9 * np.diag([*np.ones(len(self._rewards)), self._size**2])  # holds what no value depends on
+        for fall in (low, 0.0) if any(each.kind == "fall" for each in self._rewards) else (low,):
+            amounts = ({"goal": high, "fall": fall}.get(each.kind, 0.0) for each in self._rewards)
+            yield from self._fits_from(np.array([*amounts, 0.95]))
+
+    def _fits_from(self, first: Floats) -> Iterator[ValuesFit]:
+        """Takes turns to find the greedy moves and to fit the parameters, which is linear once the moves are known."""
+        pull = 1e-10 * np.diag([*np.ones(len(self._rewards)), self._size**2])  # holds what no value depends on
         exploring = self._terms.mean(axis=2, where=self._allowed[:, :, None])
         for epsilon in _EPSILONS:
             parameters, weights = np.tile(first, (len(self._slips), 1)), np.ones(self._terms.shape[:2])
-            for _ in range(_ROUNDS):
+            for turn in range(_ROUNDS):
                 terms = (1 - epsilon) * self._greedy_terms(parameters) + epsilon * exploring
                 weighted = (terms * weights[:, :, None]).transpose(0, 2, 1)
-                shifts = np.linalg.pinv(weighted @ terms + pull) @ weighted @ (self._held - terms @ first)[:, :, None]
+                shifts = np.linalg.solve(weighted @ terms + pull, weighted @ (self._held - terms @ first)[:, :, None])
                 parameters = first + shifts[:, :, 0]
+                if turn < _ROUNDS // 2:
+                    continue
                 # Weights that fall with the error keep a few states that lag from bending the fit.
                 weights = 1 / (1 + abs(np.einsum("ijk,ik->ij", terms, parameters) - self._held) / (1e-4 * self._size))
             terms = (1 - epsilon) * self._greedy_terms(parameters) + epsilon * exploring
@@ -114,7 +120,8 @@ class _Equation:
             for slip, (*amounts, gamma), used, error in zip(
                 self._slips, parameters, terms.any(axis=1), errors, strict=True
             ):
-                yield self._fit(slip, round(gamma, 3), epsilon, np.array(amounts), used[:-1], error)
+                places = 3 if error.max() < 1e-6 * self._size else 2
+                yield self._fit(slip, round(gamma, places), epsilon, np.array(amounts), used[:-1], error)
 
     def _greedy_terms(self, parameters: Floats) -> Floats:
         q = np.where(self._allowed, np.einsum("ijak,ik->ija", self._terms, parameters), -np.inf)

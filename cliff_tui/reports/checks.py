@@ -124,7 +124,8 @@ def _summary_row(result: Checked | Unreadable) -> tuple[str, ...]:
         else describe_error(distance.start_error, distance.exact)
     )
     faults = ", ".join(finding.code for finding in examination.faults)
-    faults = faults or ("other rewards" if examination.has("other-rewards") else "none")
+    other_tasks = (code.replace("-", " ") for code in ("other-rewards", "random-policy") if examination.has(code))
+    faults = faults or next(other_tasks, "none")
     route = "; ".join([describe_route(examination.route), *copy, *table.notices])
     return (
         table.name,

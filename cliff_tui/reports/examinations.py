@@ -82,6 +82,8 @@ def sum_up(examination: Examination, table: Table) -> str | None:
         return "It suits this map, but not this world's rewards."
     if examination.has("impossible-values"):
         return "Its values do not come from this world's rewards."
+    if examination.has("random-policy"):
+        return "It evaluates the random policy, not the best one."
     if not examination.reaches_goal and table.is_map_in_doubt:
         return "Its greedy route does not arrive on this map, but it may be from another. Give --world for a verdict."
     if not examination.reaches_goal and not examination.has("stays"):

@@ -32,6 +32,8 @@ _MESSAGES = {
     "gamma-too-low": "At γ {gamma} the goal counts for too little: even the exact values do not lead there.",
     "sign-flipped": "The values have the opposite sign to the rewards, so the worst moves look best. "
     "It was learnt from negated rewards, or it is a table of costs, which needs argmin.",
+    "random-policy": "These are the values of moving at random, and it is measured against those. The best policy's "
+    "values take the largest over the next moves, where these take the mean.",
     "rarely-arrives": "The greedy policy {route}. The best possible {best}.",
     "stays": "The greedy route {route}, rightly: staying pays more.",
     "fall": "The greedy route {route}.",
@@ -88,7 +90,7 @@ def _message(finding: Finding, examination: Examination) -> str:
         case ScaledTarget(scale=scale, gamma=gamma):
             return (
                 f"Each value is {figures(scale, 2)} times r + γ·max Q, with a γ of about "
-                f"{figures(min(gamma / scale, 1), 2)}. A misplaced bracket does that, as in Q = α·(r + γ·max Q), and "
+                f"{figures(min(gamma / scale, 1), 2)}. A misplaced bracket can do that, as in Q = α·(r + γ·max Q), and "
                 f"so would γ {number(gamma, 4)} with smaller rewards. The update is Q += α·(r + γ·max Q - Q)."
             )
         case OtherSetting():

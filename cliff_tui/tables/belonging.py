@@ -38,7 +38,9 @@ def chance_of_belonging(candidate: Candidate, specimen: Specimen) -> float:
     footprint, fit, world = candidate.footprint, specimen.values_fit, candidate.setup.world
     if is_disproved(candidate, specimen):
         return 0.0
-    if fit and fit.is_exact and len(np.unique(specimen.values if specimen.values is not None else [])) > 3:
+    # With rewards of its own choosing, a fit can take ground for a trap that pays what the ground is worth.
+    is_exact = fit and fit.is_exact and not (footprint.is_everywhere and fit.is_measured.any())
+    if is_exact and len(np.unique(specimen.values if specimen.values is not None else [])) > 3:
         return 1.0
     if fit:
         return UNPROVEN * _logistic(footprint.evidence - (0 if fit.misfit < _NEAR_ITS_BACKUPS else 5))

@@ -16,6 +16,7 @@ from cliff_tui.files.saved import Allowance, StandIn, Unread, key_text
 from cliff_tui.tables.arrows import as_actions, split_rows
 from cliff_tui.tables.dictionaries import MOST_ENTRIES, arrays_from, as_number, frame_as_dictionary, parts_of
 from cliff_tui.tables.likeness import Likeness, Sighting, fits, fits_with_actions, is_table_shaped, likeness_of
+from cliff_tui.tables.room_names import by_room_names, frame_by_labels
 from cliff_tui.words import counted, listed
 from cliff_tui.worlds.world import World
 
@@ -64,8 +65,11 @@ class Finder:
         self._allowance.spend(_STEPS_A_LOOK)
         if isinstance(item, Unread) or _is_network(item):
             raise CliffError(item.reason if isinstance(item, Unread) else NETWORK)
-        if hasattr(item, "columns") and hasattr(item, "index"):
-            item = frame_as_dictionary(item)
+        is_frame = hasattr(item, "columns") and hasattr(item, "index")
+        if named := by_room_names(frame_by_labels(item) if is_frame else item, self._worlds):
+            likeness = likeness_of(path, [named], self._worlds)
+            return Sighting(path, [named], max(likeness, Likeness.DERIVED) if is_top else likeness)
+        item = frame_as_dictionary(item) if is_frame else item
         if _is_labelled(item):
             arrays = arrays_from(item, self._worlds, self._is_world_given, self._allowance)
         elif isinstance(item, Mapping) or not (numbers := self._as_array(item, is_top)):
@@ -114,7 +118,11 @@ class Finder:
 
     def _is_stack(self, item: Any, shape: tuple[int, ...]) -> bool:
         """Whether it is several tables. One array is taken for that only if they are two, as Double Q's are."""
-        if len(shape) < 3 or fits(shape, self._worlds) or (isinstance(item, np.ndarray) and shape[0] != 2):
+        if len(shape) < 2 or fits(shape, self._worlds) or (isinstance(item, np.ndarray) and shape[0] != 2):
+            return False
+        if shape[0] == 2 and fits(shape[1:], self._worlds):
+            return True
+        if len(shape) == 2:
             return False
         is_of_arrays = not isinstance(item, np.ndarray) and isinstance(item[0], np.ndarray) and item[0].ndim > 1
         return is_of_arrays or len(shape) == 4 or fits_with_actions(shape[1:], self._worlds)

@@ -64,7 +64,7 @@ def _slip_probabilities(inference: Inference) -> dict[float, float]:
     if inference.exact or inference.moves_are_certain:
         return {inference.slip or 0.0: 1.0}
     if inference.moves.has_arrival_within(0) and inference.slip_loss(0) < _COST_OF_OTHER_SLIP:
-        return {0.0: 1.0}
+        return {0.0: UNPROVEN}  # that move may have been made only once or twice
     usual = dict.fromkeys((settings.slip, 0.0, *([GYMNASIUM_SLIP] if world.definition.usual_order else [])))
     odds = {slip: math.exp(-min(inference.slip_loss(slip), 500)) for slip in usual}
     fitted = inference.slip

@@ -16,6 +16,7 @@ from cliff_tui.tables.arrows import maps_in
 from cliff_tui.tables.dictionaries import parts_of
 from cliff_tui.tables.finder import Finder
 from cliff_tui.tables.likeness import Likeness, Sighting, fits
+from cliff_tui.tables.room_names import by_room_names, sheet_by_labels
 from cliff_tui.worlds.world import World
 
 _LONGEST_MAP = 100_000  # characters
@@ -50,6 +51,8 @@ def _without_dictionaries(text: str, finder: Finder, worlds: Sequence[World]) ->
     """A Q-table comes before a map of arrows that is printed with it, and the map before any other numbers."""
     try:
         numbers = _in_order_of_states(read_numbers(text, lambda shape: fits(shape, worlds)))
+        if named := by_room_names(sheet_by_labels(numbers), worlds):
+            return finder.search(named.values)
         if visited := _visited_states(numbers):
             refuse_long_form(text)
             return finder.search(visited)

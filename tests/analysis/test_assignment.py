@@ -135,3 +135,14 @@ def test_a_description_of_a_world_that_is_not_the_built_in_one_of_its_name_is_re
 def test_right_answers_on_small_maps_of_their_own_are_not_failed():
     """`tests.benchmarks.recognition` does the same with many more."""
     assert [seed for seed in (45, 83, 289, 843, 1094, 1160, *range(40)) if departures(homework(seed))] == []
+
+
+def test_q_learning_is_not_taken_for_sarsa_where_the_goal_pays(write):
+    world = write("homework.toml", HOMEWORK)
+    assert "other-algo" in faults_of(cliff_tui.check(answer(alpha=0.2, episodes=800, seed=1), world, algo="sarsa"))
+
+
+def test_a_shorter_route_that_pays_less_is_not_called_longer(write):
+    bog = 'map = ["CCCCCCC", ".......", "..MMM..", "S.MMM.G"]\ntiles.M = { name = "mud", reward = -4 }'
+    report = cliff_tui.check(write("straight.txt", "CCCCCCC\n→→→→→→↓\n↑↑↑↑↑↑↓\n→→→→→→G"), write("bog.toml", bog))
+    assert (report.route.steps, report.findings[0].code) == (6, "longer-route")

@@ -27,8 +27,13 @@ def main(count=1000, first_seed=200_000):
         table = sample(seed, SOUND)
         is_good = is_well_trained(table)
         group = table.kind if is_good or table.kind != "trained" else "trained, but its route fails"
+        group = (
+            "the random policy's Q-values"
+            if table.how["algo"] == "random-policy" and table.kind == "trained"
+            else group
+        )
         tally[group].update({"tables", *marks(table, cliff_tui.check(table.array))})
-        if table.kind == "trained" and is_good:
+        if group == "trained":
             family = {"q-learning": "Q-learning", "sarsa": "SARSA"}.get(table.how["algo"], "other learners")
             tally[f"marking {family}, {'with' if table.setup.settings.slip else 'no'} slip"].update(
                 {"tables", *marking(table)}
