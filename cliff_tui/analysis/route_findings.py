@@ -13,7 +13,6 @@ from cliff_tui.analysis.verdict import best_possible
 from cliff_tui.worlds.world import UNREACHABLE
 
 _WORSE, _FAR_WORSE = 0.2, 10  # as multiples of what the exact policy earns or costs
-_ALL_BUT_UNDISCOUNTED = 0.999
 
 
 def about_route(specimen: Specimen, distance: Distance | None, has_other_aims: bool) -> list[Finding]:
@@ -30,10 +29,8 @@ def about_route(specimen: Specimen, distance: Distance | None, has_other_aims: b
     if fails(route, far_sighted):
         is_gamma_its_own = specimen.gamma is not None or (distance is not None and distance.misfit < CLOSE)
         if is_gamma_its_own and not has_other_aims and fails(exact, far_sighted) and not best.is_goal_too_far:
-            # Values that allow for much exploring can lead astray at any γ.
-            patient = solve(world, _ALL_BUT_UNDISCOUNTED, distance.exact.epsilon if distance else 0.0)
-            is_gamma = not fails(route_of(patient, settings.max_steps), far_sighted)
-            cause = [Finding(code="gamma-too-low", is_fault=False)] if is_gamma else []
+            is_random_policy = distance is not None and distance.exact.epsilon == 1
+            cause = [] if is_random_policy else [Finding(code="gamma-too-low", is_fault=False)]
             return [*cause, _failure(specimen, is_fault=False)]
         return [_failure(specimen, is_fault=not has_other_aims)]
     if distance and is_right and not distance.exact.epsilon:

@@ -111,6 +111,7 @@ def test_deleting_or_forging_a_description_turns_no_fail_into_a_pass(cli, how, c
         Path(name).write_bytes(Path("q.npy").read_bytes())
     for item in cli("check q.npy bare.npy forged.npy --world lake --gamma 0.99 --json").json:
         assert (item["slip"], item["findings"][0]["code"], item["findings"][0]["fault"]) == (2 / 3, code, True)
+        assert item["gamma"] == (0.5 if code == "other-gamma" else 0.99)
 
 
 @pytest.mark.parametrize("seed", range(6))

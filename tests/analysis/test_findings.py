@@ -212,7 +212,11 @@ def test_an_update_that_scales_its_whole_target_is_a_fault(alpha, gamma):
 def test_the_random_policys_q_values_give_their_gamma(gamma, slip):
     report = cliff_tui.check(exact_table(lake(slip=slip), gamma, epsilon=1), "lake", slip=slip, gamma=gamma)
     assert (report.gamma, report.exact.epsilon, report.faults) == (gamma, 1, [])
-    assert "gamma-too-low" not in codes(report.findings)
+
+
+def test_where_the_random_policys_values_lead_nowhere_gamma_is_not_blamed():
+    report = cliff_tui.check(exact_table(cliff(), 0.9, epsilon=1))
+    assert (codes(report.findings)[:2], report.faults) == (["random-policy", "loop"], [])
 
 
 def test_an_empty_table_of_the_lake_is_told_that_only_the_goal_pays():

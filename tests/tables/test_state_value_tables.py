@@ -18,6 +18,7 @@ def test_other_rewards_are_measured_and_used_to_look_ahead(slip):
     report = cliff_tui.check(q.max(axis=1))
     assert (report.world, report.gamma, report.faults, report.slip) == ("lake", 0.9, [], pytest.approx(slip))
     assert all(part in report.findings[0].message for part in ("-1 for a step", "100 for the goal"))
+    assert report.route.outcome == "goal"
 
 
 @pytest.mark.parametrize("slip", [0, 2 / 3])
