@@ -75,7 +75,8 @@ def _terminal_values(inference: Inference) -> Finding | None:
             # A first value that is still wearing off passes through such shares too, but does not rest on a round one.
             was_written = table.q[terminal].max() not in table.first_values
             is_round = as_round(share, table) is not None and inference.moves.route[-1:] == [state]
-            has_leaked = 0.79 < share < 1.001 and (is_round or was_written)
+            may_be_another_reward = as_round(table.q[state, action], table, digits=1) is not None
+            has_leaked = 0.79 < share < 1.001 and ((is_round and not may_be_another_reward) or was_written)
         if has_leaked:
             return TerminalValues(states=(terminal,), value=float(held_there[terminal]))
     return None

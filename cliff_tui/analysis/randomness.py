@@ -19,7 +19,8 @@ def is_like_random_numbers(inference: Inference) -> bool:
         return False
     are_states_alike = f_ratio(rows) < 1 + 5 / len(rows) ** 0.5
     targets = [equation.targets(slip, 0.95, 0.0, equation.own_amounts) for slip in (0, 2 / 3)]
-    patterns = [*targets, -equation.world.fell[:, :, 0].astype(np.float64)]
+    falls = equation.world.fell.astype(np.float64)
+    patterns = [*targets, -falls[:, :, 0], -falls.mean(axis=2)]
     is_unrelated = all(correlation(values, each[table.entries]) < 0.1 + 2.5 / len(values) ** 0.5 for each in patterns)
     return _is_drawn_evenly(values, table.q[table.world.terminal]) and is_unrelated and are_states_alike
 

@@ -57,7 +57,8 @@ def main(folder):
         print(f"{name:26}{seconds:6.2f} s  {seconds / times[baseline]:6.2f}x {baseline}")
 
     print("\nPeak memory to build a slippery world, learn in it and judge the result")
-    importlib.import_module("scipy.sparse.linalg")  # so that the import is not counted
+    importlib.import_module("scipy.sparse.linalg")  # so that neither this import nor the text reader's is counted
+    set_up({"world": str(folder / "4x12.txt")})
     for size in ("4x12", "20x24", "50x50"):
         tracemalloc.start()
         run = Run(set_up({"world": str(folder / f"{size}.txt"), "slip": 0.2}))

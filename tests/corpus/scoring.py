@@ -31,12 +31,12 @@ def marks(table, report):
     is_right = (report.world, report.order, report.axes, report.row_zero) == truth and not table.is_own_map
     is_right = is_right and abs(report.slip - table.setup.settings.slip) < 0.1
     found = {("sure and right" if is_right else "SURE AND WRONG") if report.sure else "unsure"}
-    found |= {"fault on another map"} if table.is_own_map and report.faults else set()
     codes = {finding.code for finding in report.findings}
     if table.kind != "bug":
         # A sound learner may never have found the goal, or have had too few episodes to wear off random first values.
         has_learnt = np.ptp(table.q[table.setup.world.reachable]) > 0 and table.how["episodes"] > 10
         found |= {"ACCUSED" for fault in report.faults if fault.code in BUG_CODES and has_learnt}
+        found |= {"fault on another map"} if table.is_own_map and report.faults and has_learnt else set()
         found |= {"WRONG γ"} if report.gamma not in (None, table.how["gamma"]) else set()
         found |= {"WRONG FALL RULE"} if report.fall not in (None, table.setup.settings.fall) else set()
     if "other-rewards" in codes:
