@@ -39,7 +39,8 @@ class Inference:
     @cached_property
     def chain(self) -> Chain | None:
         # Far from the goal a random policy's values fall off evenly, as a chain's do.
-        return None if self.equation.random_policy_gamma else self.moves.longest_chain()
+        chain = None if self.equation.random_policy_gamma else self.moves.longest_chain()
+        return None if chain and chain.step_reward != self.own_amounts[0] and self._clearly_slips else chain
 
     @cached_property
     def goal_reward(self) -> float | None:
@@ -47,7 +48,11 @@ class Inference:
         if settled is None or settled in self.equation.own_amounts or self.chain:
             return settled
         # With slips, the last move's value is a round number now and then by chance.
-        return None if self.slip_losses.get(0.0, 0.0) > 3 * _RULED_OUT else settled
+        return None if self._clearly_slips else settled
+
+    @property
+    def _clearly_slips(self) -> bool:
+        return self.slip_losses.get(0.0, 0.0) > 3 * _RULED_OUT
 
     @property
     def moves_are_certain(self) -> bool:
@@ -140,7 +145,7 @@ class Inference:
         table, equation = self.table, self.equation
         falls = np.flatnonzero(equation.is_kind("fall")).tolist()
         start = table.values[table.world.origin]
-        if self.exact and falls and self.restart_value:
+        if self.exact and falls and abs(self.restart_value) > 0.01 * abs(table.values).max():
             beyond = (self.exact.amounts - equation.own_amounts)[falls[:1]]
         elif (
             self.moves_are_certain
@@ -148,7 +153,7 @@ class Inference:
             and abs(start) > 100 * table.tolerance(equation.own_amounts[falls]).max(initial=0)
         ):
             world = equation.world
-            beyond = (table.q - world.reward[:, :, 0])[world.fell[:, :, 0] & table.is_learnt]
+            beyond = (table.q - world.reward[:, :, 0])[world.fell[:, :, 0] & table.is_learnt & (abs(table.q) > 1e-6)]
         else:
             return None
         tolerance = table.tolerance(equation.own_amounts[falls]).max(initial=0) + (

@@ -135,7 +135,11 @@ def test_a_description_of_a_world_that_is_not_the_built_in_one_of_its_name_is_re
 
 def test_right_answers_on_small_maps_of_their_own_are_not_failed():
     """`tests.benchmarks.recognition` does the same with many more."""
-    assert [seed for seed in (45, 83, 289, 843, 1094, 1160, *range(40)) if departures(homework(seed))] == []
+    assert [
+        seed
+        for seed in (45, 83, 289, 843, 1094, 1160, 400_070, 400_528, 400_589, *range(30))
+        if departures(homework(seed))
+    ] == []
 
 
 def test_q_learning_is_not_taken_for_sarsa_where_the_goal_pays(write):

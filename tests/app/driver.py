@@ -1,13 +1,15 @@
 """Runs the app without a terminal, on a clock that the test winds."""
 
-from contextlib import asynccontextmanager
+import asyncio
+from contextlib import asynccontextmanager, contextmanager
 from typing import NamedTuple
 
+import pytest
 from textual.strip import Strip
 
 from cliff_tui.app.app import CliffApp
 from cliff_tui.app.race.racing import Racing
-from cliff_tui.app.screen import FRAME
+from cliff_tui.app.screen import FRAME, ModeScreen
 from cliff_tui.app.session import Session
 from cliff_tui.app.train.trainings import Trainings
 from cliff_tui.app.watch.watcher import Watcher
@@ -119,11 +121,21 @@ class Driver:
         return x, y, viewport.cell.width, viewport.cell.height
 
 
+@contextmanager
+def _time_standing_still():
+    """Only the driver moves time on."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(ModeScreen, "_frame", lambda screen: None)
+        patch.setattr("textual.app.wait_for_idle", lambda *_: asyncio.sleep(0))
+        yield
+
+
 @asynccontextmanager
 async def started(mode="train", size=(80, 24), prepare=lambda session: None, table=None, **flags):
     session = Session(set_up({"seed": 1} | flags), table, ascii=flags.get("ascii", False))
     prepare(session)
-    async with CliffApp(session, mode).run_test(size=size, notifications=True) as pilot:
-        driver = Driver(pilot)
-        await driver.settle()
-        yield driver
+    with _time_standing_still():
+        async with CliffApp(session, mode).run_test(size=size, notifications=True) as pilot:
+            driver = Driver(pilot)
+            await driver.settle()
+            yield driver
