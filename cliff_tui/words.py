@@ -1,7 +1,6 @@
 """Numbers and names as people read them, shared by the app and the command line."""
 
 import math
-import re
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
@@ -62,15 +61,24 @@ def fitted(value: float, width: int, places: int = 2) -> str:
     """The value with as many of `places` decimals as fit in `width` columns."""
     for decimals in range(places if value else 0, -1, -1):
         text = f"{value + 0.0:.{decimals}f}"
-        for spelling in (text, re.sub(r"^(-?)0\.", r"\1.", text)):
-            if len(spelling) <= width:
-                return spelling
+        if len(text) <= width:
+            return text
+        if len(text) == width + 1 and text.lstrip("-").startswith("0."):
+            return text.replace("0.", ".", 1)
     text = f"{value:.0e}".replace("e+0", "e").replace("e+", "e")
     return text if len(text) <= width else "*" * width
 
 
 def percent(share: float) -> str:
     return f"{number(round(100 * share, 1), 1)}%"
+
+
+def one_in(share: float, noun: str) -> str:
+    """As the subject of a sentence: "1 move in 10", "every move", or "about 1 move in 3"."""
+    if share > 0.6:
+        return f"{'every' if share == 1 else 'nearly every' if share > 0.85 else 'the typical'} {noun}"
+    count = round(1 / share)
+    return f"{'' if abs(count * share - 1) < 1e-6 else 'about '}1 {noun} in {count:,}"
 
 
 def counted(count: float, noun: str) -> str:

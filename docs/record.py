@@ -15,7 +15,7 @@ from cliff_tui.settings.setup import set_up
 
 COLUMNS, ROWS = 120, 36
 WIDE, HIGH = 8, 16
-FRAME, LENGTH = 0.25, 25
+FRAME, LENGTH = 0.1, 26
 FONTS = Path(matplotlib.get_data_path(), "fonts", "ttf")
 BRAILLE_DOTS = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)]
 
@@ -35,8 +35,8 @@ async def film() -> list:
 def glyph(char: str, ink: tuple, paper: tuple, bold: bool) -> Image.Image:
     image = Image.new("RGB", (WIDE, HIGH), paper)
     draw = ImageDraw.Draw(image)
-    if char == "▄":
-        draw.rectangle((0, HIGH // 2, WIDE, HIGH), ink)
+    if char == "▀":
+        draw.rectangle((0, 0, WIDE, HIGH // 2 - 1), ink)
     elif "\u2800" <= char <= "\u28ff":
         for x, y in (dot for bit, dot in enumerate(BRAILLE_DOTS) if ord(char) >> bit & 1):
             draw.rectangle((4 * x + 1, 4 * y + 1, 4 * x + 2, 4 * y + 2), ink)

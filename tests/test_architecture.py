@@ -15,7 +15,7 @@ SOURCES = {
     for path in PACKAGE.rglob("*.py")
     if path.name != "__init__.py"
 }
-APP = ["modes", "session", "keys", "drawing", "board", "running", "panels", "dialogs", "screen"]
+APP = ["modes", "session", "keys", "drawing", "board", "running", "panels", "layout", "dialogs", "screen"]
 APP += ["train", "editor", "play", "watch", "race", "app", "launch"]
 LAYERS = ["arrays", "words", "errors", "process", "files", "worlds", "algorithms", "settings", "engine", "analysis"]
 LAYERS += ["tables", "reports", *(f"app.{part}" for part in APP), "api", "gym", "cli", "__main__"]
@@ -69,9 +69,10 @@ def test_only_the_code_for_rooms_knows_of_them():
         "tables.layout",
         "tables.room_names",
         "reports.worlds",
-        "app.board.board",
         "app.board.rooms",
         "app.board.diagram",
+        "app.board.house",
+        "app.board.matrices",
     }
 
 
@@ -82,6 +83,4 @@ def test_no_name_stands_for_two_types():
 
 @pytest.mark.parametrize("mode", [*MODES, "editor"])
 def test_a_mode_is_one_package(mode):
-    assert {"screen.py", "panels.py", "style.tcss", "help.toml"} <= {
-        path.name for path in (PACKAGE / "app" / mode).iterdir()
-    }
+    assert {"screen.py", "panels.py", "help.toml"} <= {path.name for path in (PACKAGE / "app" / mode).iterdir()}

@@ -65,6 +65,11 @@ class Verdict(NamedTuple):
     gap: Gap | None  # between the learner's own target and par
     is_optimal: bool  # the greedy policy is its target's, wherever it can get to from the start
 
+    @property
+    def has_route(self) -> bool:
+        """Whether its greedy policy arrives now and then, or is right not to."""
+        return self.is_optimal or self.route.outcome == "goal" or (self.route.success or 0) > 0.01
+
 
 def judge(setup: Setup, q: Floats, epsilon: float) -> Verdict:
     world, settings = setup

@@ -13,6 +13,9 @@ from cliff_tui.reports.text import needs_ascii
 from cliff_tui.settings.combinations import combinations
 from cliff_tui.settings.settings import names_in
 from cliff_tui.settings.setup import Start
+from cliff_tui.words import unknown_name
+
+_THEMES = ("dark", "light")
 
 
 def watch(
@@ -22,6 +25,8 @@ def watch(
     follow: bool = False,
     axes: str | None = None,
     row_zero: str | None = None,
+    paused: bool = False,
+    theme: str | None = None,
     **settings: Unpack[WatchKeywords],
 ) -> None:
     """Open the app on a table's greedy policy, and return when the user quits. It needs a terminal.
@@ -31,6 +36,8 @@ def watch(
         world: The world to walk it in. Without one, every built-in world that fits is tried.
         follow: Redraw whenever the file is saved again.
         axes, row_zero: How the array is laid out, if that is not to be worked out from its values.
+        paused: Wait for space before the first step.
+        theme: "dark", which is the default, or "light".
         settings: The flags of `cliff-tui watch`, such as `order`, `slip` and `fall`.
     """
     from cliff_tui.app.watch.watcher import Watcher
@@ -38,7 +45,7 @@ def watch(
     given, definition = read_arguments(world, settings, WatchKeywords)
     # The rules say how to read a table, which may be from a world where some of them make no sense.
     unsuited = ("preset", "gamma", *names_in("world")) if world is None else ()
-    session = _session(starting_point(Arguments(given.without("order", *unsuited), definition)))
+    session = _session(starting_point(Arguments(given.without("order", *unsuited), definition)), paused, theme)
     if "tiles" in given:  # they are drawn on this world's map by now, and would not suit another that is chosen later
         definition = session.first_setup.world.definition
         given = given.without("tiles", *{"goal"} & {*definition.UNUSED_RULES})
@@ -51,14 +58,25 @@ def watch(
         watcher.follow(source)
     elif source is not None:
         watcher.open(source)
+    watcher.asks_for_table = source is None
     launch.run_app(session, "watch")
 
 
-def open_mode(mode: str, world: str | None = None, from_: str | None = None, **settings: Any) -> None:
-    launch.run_app(_session(starting_point(read_arguments(world, settings, TrainKeywords), from_)), mode)
+def open_mode(
+    mode: str,
+    world: str | None = None,
+    from_: str | None = None,
+    paused: bool = False,
+    theme: str | None = None,
+    **settings: Any,
+) -> None:
+    start = starting_point(read_arguments(world, settings, TrainKeywords), from_)
+    launch.run_app(_session(start, paused, theme), mode)
 
 
-def open_race(world: str | None = None, from_: str | None = None, **settings: Any) -> None:
+def open_race(
+    world: str | None = None, from_: str | None = None, paused: bool = False, theme: str | None = None, **settings: Any
+) -> None:
     from cliff_tui.app.race.racing import FEWEST, MOST, USUAL_ALGOS, Racing
 
     if "algo" not in settings and len(combinations(settings)) == 1:
@@ -69,12 +87,15 @@ def open_race(world: str | None = None, from_: str | None = None, **settings: An
             f"a race takes {FEWEST} to {MOST} contestants, and these flags make {len(setups)}. "
             "Give --algo once for each, or one --algo and a list such as --epsilon 0.1,0.3"
         )
-    session = _session(start)
+    session = _session(start, paused, theme)
     session.state(Racing).begin(setups, start.table)
     launch.run_app(session, "race")
 
 
-def _session(start: Start) -> Session:
+def _session(start: Start, paused: bool, theme: str | None) -> Session:
+    name = str(theme or "dark").strip().lower()
+    if name not in _THEMES:
+        raise CliffError(unknown_name("theme", name, _THEMES))
     ascii = start.setup.settings.ascii or needs_ascii()
     Reporter(is_shown=True, ascii=ascii).note(start.notices)
-    return Session(start.setup, start.table, ascii)
+    return Session(start.setup, start.table, ascii, is_paused=paused, is_dark=name == "dark")

@@ -19,8 +19,6 @@ from cliff_tui.app.train.trainings import Trainings
 from cliff_tui.errors import INTERRUPTED, CliffError
 from cliff_tui.words import listed
 
-_FOLDER = Path(__file__).parent
-
 
 class CliffApp(ThemedApp):
     TITLE = "cliff-tui"
@@ -28,7 +26,7 @@ class CliffApp(ThemedApp):
 
     def __init__(self, session: Session, mode: str = "train") -> None:
         self.session, self.DEFAULT_MODE = session, mode  # type: ignore[misc]
-        super().__init__(session.ascii, [_FOLDER / "style.tcss", *sorted(_FOLDER.glob("*/style.tcss"))])
+        super().__init__(session.ascii, session.opens_dark, Path(__file__).with_name("style.tcss"))
         for name in MODES:
             self.add_mode(name, lambda name=name: screen_class(name)(session))  # type: ignore[misc]
 

@@ -10,7 +10,8 @@ from cliff_tui.worlds.grid import Grid
 State = TypeVar("State")
 
 _SHOWN = {"up": "↑ k", "down": "↓ j", "left": "← h", "right": "→ l", "plus": "+", "minus": "-", "question_mark": "?"}
-_IN_FOOTER = {"↑ k": "arrows", "+": "+ -"}  # one entry stands for several keys
+_SHOWN |= {"left_square_bracket": "[", "right_square_bracket": "]"}
+_IN_FOOTER = {"↑ k": "arrows", "+": "+ -", "[": "[ ]"}  # one entry stands for several keys
 
 
 class Key(NamedTuple, Generic[State]):
@@ -42,8 +43,20 @@ def arrow_keys(label: str, help: str) -> list[Key[Any]]:
 RUN: Key[Any] = Key("space", "Pause", "Run or pause", lambda state: state.toggle())
 FASTER: Key[Any] = Key("plus,equals_sign", "Speed", "Faster", lambda state: state.shift_speed(1))
 SLOWER: Key[Any] = Key("minus,underscore", "", "Slower", lambda state: state.shift_speed(-1))
-TRAIN: Key[Any] = Key("t", "Train", "Train --episodes more at once", lambda state: state.train_at_once())
+TRAIN: Key[Any] = Key(
+    "t",
+    "Train",
+    "Train many episodes at once: as many as the parameter 'episodes' says",
+    lambda state: state.train_at_once(),
+)
 VIEW: Key[Any] = Key("v", "View", "Next view of the world", "view")
+ZOOM: Key[Any] = Key("z", "Zoom", "Show the board alone, as large as it goes, or bring the panels back", "zoom")
+LESS_EXPLORING: Key[Any] = Key(
+    "left_square_bracket", "ε", "Lower ε: fewer random moves", lambda state: state.shift_epsilon(-1)
+)
+MORE_EXPLORING: Key[Any] = Key(
+    "right_square_bracket", "", "Raise ε: more random moves", lambda state: state.shift_epsilon(1)
+)
 WORLD: Key[Any] = Key("w", "World", "Choose a world", "app.world")
 EDIT: Key[Any] = Key(
     "e", "Edit", "Edit the world", "app.edit", works=lambda state: isinstance(state.world.definition, Grid)

@@ -18,6 +18,8 @@ FAILED, BAD_INPUT = 1, 2
 
 @click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(cliff_tui.__version__, message="cliff-tui %(version)s")
+@options.paused
+@options.theme
 @options.settings(TrainKeywords, "from")
 @click.pass_context
 def cli(context: click.Context, /, **flags: Any) -> None:
@@ -32,6 +34,8 @@ def cli(context: click.Context, /, **flags: Any) -> None:
 
 
 @cli.command()
+@options.paused
+@options.theme
 @options.settings(TrainKeywords, "from")
 def play(**flags: Any) -> None:
     """Open the app with you as the agent."""
@@ -45,6 +49,8 @@ def play(**flags: Any) -> None:
 @click.option("--follow", is_flag=True, help="Redraw whenever the file is saved again.")
 @options.axes
 @options.row_zero
+@options.paused
+@options.theme
 @options.settings(WatchKeywords)
 def watch(**flags: Any) -> None:
     """Open the app on a table's greedy policy.
@@ -55,6 +61,8 @@ def watch(**flags: Any) -> None:
 
 
 @cli.command()
+@options.paused
+@options.theme
 @options.settings(TrainKeywords, "from", several_algos=True)
 def race(**flags: Any) -> None:
     """Open the app with two to four agents learning at once.

@@ -6,6 +6,8 @@ from cliff_tui.algorithms.catalogue import EndEpisode, Learn
 from cliff_tui.engine.state import FELL, TERMINATED, Simulation
 
 LARGEST_VALUE = 1e100  # beyond this, a run is stopped as having overflowed
+REMEMBERED_EPISODES = 60
+_REMEMBERED_BITS = (2 << REMEMBERED_EPISODES) - 1
 
 
 def advance(
@@ -38,12 +40,16 @@ def advance(
         if event or steps_done >= pause_at:
             if event & FELL:
                 falls_done += 1
+                progress.fell_in[0] |= 1
             # A truncated episode has still bootstrapped from its last state, since that state is not terminal.
             if event & TERMINATED or steps_done - episode_began >= environment.max_steps:
                 end_episode(agent, state, action)
                 log[2 * episodes_done] = episode_return
                 log[2 * episodes_done + 1] = steps_done - episode_began
                 episodes_done += 1
+                arrived = 1 if event == TERMINATED else 0
+                progress.arrived_in[0] = (progress.arrived_in[0] | arrived) << 1 & _REMEMBERED_BITS
+                progress.fell_in[0] = progress.fell_in[0] << 1 & _REMEMBERED_BITS
                 agent.set_epsilon(max(agent.epsilon_min, agent.epsilon * agent.epsilon_decay))
                 state, action, episode_return = environment.sample_start(agent.random), NO_ACTION, 0.0
                 episode_began, pause_at = steps_done, min(steps, steps_done + environment.max_steps)

@@ -20,6 +20,11 @@ NO_LIMIT = 1 << 62
 _MOST_EPISODES = 1 << 15  # in one call of the loop
 
 
+class Ending(NamedTuple):
+    fell: bool  # at least once
+    arrived: bool
+
+
 class Checkpoint(NamedTuple):
     run: "Run"
     steps: int
@@ -80,6 +85,13 @@ class Run:
     def falls(self) -> int:
         return self._progress.falls[0]
 
+    @property
+    def recent_endings(self) -> list[Ending]:
+        """How the latest episodes went, the oldest first."""
+        fell, arrived = self._progress.fell_in[0], self._progress.arrived_in[0]
+        ages = range(min(self.episodes, loop.REMEMBERED_EPISODES), 0, -1)
+        return [Ending(fell=bool(fell >> age & 1), arrived=bool(arrived >> age & 1)) for age in ages]
+
     def advance(self, steps: int = NO_LIMIT, episodes: int = NO_LIMIT, falls: int = NO_LIMIT) -> None:
         """Learn until this many more steps, episodes or falls have passed."""
         last_step, last_episode, last_fall = self.steps + steps, self.episodes + episodes, self.falls + falls
@@ -101,24 +113,25 @@ class Run:
     def checkpoint(self) -> Checkpoint:
         return Checkpoint(self, self.steps, self.block.copy(), self.returns, self.lengths)
 
-    def continued(self, setup: Setup, earlier_values: Floats | None = None) -> "Run":
+    def continued(self, setup: Setup, earlier_values: Floats | None = None, resets_epsilon: bool = False) -> "Run":
         """A run with other settings or in an edited world, that carries on with this one's table and counts.
 
-        A cell that has turned to ground takes `earlier_values`, or else the initial value.
+        A cell that has turned to ground takes `earlier_values`, or else the initial value. ε keeps any decay, unless
+        its setting has changed or it `resets_epsilon`.
         """
         self._finish_pending_updates(self._agent)
         world, settings = setup
         fresh = settings.initial_q if earlier_values is None else earlier_values
         run = Run(setup, np.where(self.world.terminal[:, None] | ~self.world.allowed, fresh, self.q))
         run.returns, run.lengths = self.returns, self.lengths
-        carried = ["visits", "steps", "episodes", "falls"]
+        carried = ["visits", "steps", "episodes", "falls", "fell_in", "arrived_in"]
         if world.reachable[self.state] and self.episode_step < settings.max_steps:
             carried += ["state", "episode_return", "episode_step"]
         for name in carried:
             getattr(run._progress, name)[:] = getattr(self._progress, name)
         if settings.seed == self.settings.seed:
             run._agent.random.word[0] = self._agent.random.word[0]
-        if settings.epsilon == self.settings.epsilon:
+        if settings.epsilon == self.settings.epsilon and not resets_epsilon:
             run._agent.set_epsilon(self.epsilon)
         memories = [[getattr(*buffer) for buffer in buffers_in(each._agent.memory)] for each in (run, self)]
         sizes = [list(map(len, memory)) for memory in memories]

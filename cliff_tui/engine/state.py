@@ -59,6 +59,9 @@ class Progress:
     steps: Buffer
     episodes: Buffer
     falls: Buffer
+    # A bit for each of the latest episodes. The lowest is for the one in progress.
+    fell_in: Buffer
+    arrived_in: Buffer
 
 
 @dataclass(slots=True)
@@ -84,7 +87,7 @@ def new_simulation(setup: Setup, table: Floats | None = None) -> tuple[Simulatio
     )
     agent.set_epsilon(settings.epsilon)
     agent.memory = settings.algorithm.new_memory(agent)
-    progress = Progress(ints(world.n_states), ints(1), ints(1, NO_ACTION), floats(1), *(ints(1) for _ in range(4)))
+    progress = Progress(ints(world.n_states), ints(1), ints(1, NO_ACTION), floats(1), *(ints(1) for _ in range(6)))
 
     owners = [*buffers_in(agent), *buffers_in(progress)]
     block, start = np.frombuffer(bytearray().join(getattr(*owner) for owner in owners), dtype=np.int64), 0

@@ -37,11 +37,10 @@ class Step(NamedTuple):
     traces: tuple[tuple[int, float], ...]  # state and trace of the earlier moves, faintest first
 
     @property
-    def touched(self) -> dict[int, float]:
-        """How strongly the step touched each state, from 0 to 1."""
-        waiting = {state: 0.5 for state, _ in self.window}
-        updated = {update.state: 1.0 for update in (*self.early_updates, *self.updates)}
-        return waiting | dict(self.traces) | updated
+    def changed_states(self) -> set[int]:
+        """Those where some Q-value is not what it was. Many a planned update changes nothing."""
+        changes = [update for update in (*self.early_updates, *self.updates) if update.new != update.old]
+        return {update.state for update in changes} | {state for state, _ in self.traces if changes}
 
 
 class Recorder(Journal):

@@ -42,9 +42,9 @@ class Timeline:
         self._forced[self.run.steps] = action
         self.advance(1)
 
-    def change(self, setup: Setup) -> None:
+    def change(self, setup: Setup, resets_epsilon: bool = False) -> None:
         self._forget_future()
-        self.run = self.run.continued(setup)
+        self.run = self.run.continued(setup, resets_epsilon=resets_epsilon)
         self._changes[self.run.steps] = self.run.checkpoint()
 
     def back(self) -> bool:

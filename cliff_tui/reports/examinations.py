@@ -25,11 +25,6 @@ def describe_exact(exact: Solution) -> str:
     return f"ε-greedy at {gamma}, ε {number(exact.epsilon, 3)}" if exact.epsilon else f"Q* at {gamma}"
 
 
-def name_exact(exact: Solution) -> str:
-    """Short enough for a panel's border."""
-    return f"ε-greedy γ {number(exact.gamma, 4)}" if exact.epsilon else describe_exact(exact)
-
-
 def route_rows(examination: Examination) -> list[Row]:
     world = examination.setup.world
     states = f"{describe_arrivals(examination)} {world.definition.STATE_NOUN}s"

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from cliff_tui.analysis.verdict import Verdict
-from cliff_tui.words import counted, listed, number, percent, rounded
+from cliff_tui.words import counted, listed, number, rounded
 
 
 class Standing(NamedTuple):
@@ -24,48 +24,50 @@ class Standing(NamedTuple):
         return self.verdict.exploring.mean_return
 
 
-def summarise(standings: Sequence[Standing]) -> str:
+def summarise(standings: Sequence[Standing]) -> list[str]:
+    """Whole sentences, the most needed first."""
     if standings[0].verdict.setup.world.has_constant_return:
         return _by_steps(standings)
     earner, runner_up = sorted(standings, key=lambda each: -each.recent_return)[:2]
     arriving = [each for each in standings if each.greedy_return is not None]
     if not arriving:
-        earning = _against(earner, runner_up, lambda each: each.recent_return)
-        return f"No greedy route reaches the goal yet; so far {earner.name} has been earning most {earning}."
+        returns = _against(earner, runner_up, lambda each: each.recent_return)
+        return ["No greedy route reaches the goal yet.", f"So far {earner.name} has the highest mean return {returns}."]
 
     on_route = _leaders(arriving, lambda each: each.greedy_return or 0.0)
     leader = max(on_route, key=lambda each: each.exploring_return)
     explorers = _leaders(standings, lambda each: each.exploring_return)
     route = _about_routes(standings, arriving, on_route, explorers[0])
     if len(explorers) == len(standings):
-        return f"{route}, and exploring they average the same ({rounded(leader.exploring_return)})."
+        return [f"{route}.", f"While exploring, their mean return is the same ({rounded(leader.exploring_return)})."]
     explorer = explorers[0]
     rest = [each for each in standings if each not in explorers]
     rival = leader if leader in rest else max(rest, key=lambda each: each.exploring_return)
     averages = _against(explorer, rival, lambda each: each.exploring_return)
-    joint = ", but" if explorer not in on_route else ", and"
-    subject = "it" if on_route == [explorer] else explorer.name
-    sentence = f"{route}{joint} {subject} does better while exploring {averages}, {_reason(explorer, rival)}"
+    subject = "It also" if on_route == [explorer] else explorer.name if explorer in on_route else f"But {explorer.name}"
+    sentences = [f"{route}.", f"{subject} does better while exploring {averages}, {_reason(explorer, rival)}."]
     if earner not in explorers and rounded(earner.recent_return) != rounded(explorer.recent_return):
-        sentence += f"; lately {earner.name} has earned more ({rounded(earner.recent_return)}), while still learning"
-    return f"{sentence}."
+        sentences.append(
+            f"Lately {earner.name} has done better ({rounded(earner.recent_return)}), while still learning."
+        )
+    return sentences
 
 
-def _by_steps(standings: Sequence[Standing]) -> str:
-    opening = "Every arrival earns the same here, so steps decide"
+def _by_steps(standings: Sequence[Standing]) -> list[str]:
+    reason = "Every arrival has the same return here, so steps decide."
     first, second = sorted(standings, key=lambda each: each.recent_steps)[:2]
-    lately = f"lately {first.name} has taken the fewest {_against(first, second, lambda each: each.recent_steps)}"
+    lately = (
+        f"Lately {first.name} has taken the fewest steps {_against(first, second, lambda each: each.recent_steps)}."
+    )
     arriving = [each for each in standings if each.greedy_return is not None]
     if not arriving:
-        return f"{opening}: no greedy route arrives yet, and {lately}."
+        return ["No greedy route arrives yet.", lately, reason]
     leaders = _leaders(arriving, lambda each: -(each.verdict.route.steps or 0))
     steps = counted(leaders[0].verdict.route.steps or 0, "step")
     if len(leaders) < len(standings):
-        return (
-            f"{opening}: the shortest greedy route ({steps}) is {listed([each.name for each in leaders])}'s; {lately}."
-        )
+        return [f"The shortest greedy route ({steps}) is {listed([each.name for each in leaders])}'s.", lately, reason]
     all_random = all(each.verdict.exploring.epsilon == 1 for each in standings)
-    return f"{opening}: all greedy routes take {steps}; {'at ε 1 they wander alike' if all_random else lately}."
+    return [f"All greedy routes take {steps}.", "At ε 1 they wander alike." if all_random else lately, reason]
 
 
 def _leaders(standings: Sequence[Standing], measure: Callable[[Standing], float]) -> list[Standing]:
@@ -90,7 +92,7 @@ def _about_routes(
         return f"Only {who} a greedy route that arrives ({best})"
     if named in arriving and named not in leaders:
         return f"{who} the better greedy route ({best} against {rounded(named.greedy_return or 0.0)})"
-    return f"{who} the best greedy route ({best}; the next earns {rounded(max(others))})"
+    return f"{who} the best greedy route ({best}; the next has {rounded(max(others))})"
 
 
 def _reason(leader: Standing, rival: Standing) -> str:
@@ -98,11 +100,9 @@ def _reason(leader: Standing, rival: Standing) -> str:
     if rival.greedy_return is None and leader.greedy_return is not None:
         return f"because {rival.name}'s greedy route fails"
     if theirs.fall_probability - ours.fall_probability > 0.01:
-        return (
-            f"because it falls in {percent(ours.fall_probability)} of episodes, not {percent(theirs.fall_probability)}"
-        )
+        return "because it falls less"
     if ours.epsilon < theirs.epsilon:
         return f"because it explores less (ε {number(ours.epsilon, 3)}, not {number(theirs.epsilon, 3)})"
     if (leader.greedy_return or 0.0) > (rival.greedy_return or 0.0):
-        return "because its route earns more"
+        return "because its route has a higher return"
     return "because it recovers better from a random move"

@@ -16,10 +16,10 @@ def describe_route(route: Route) -> str:
             return text_for(world).stuck.format(labels[0])
         return f"loops {'between' if len(labels) == 2 else 'round'} {listed(labels, most=4)}"
     if route.success is not None:
-        return f"arrives {percent(route.success)} of the time, averaging {number(route.total)}"
+        return f"arrives {percent(route.success)} of the time, with mean return {number(route.total)}"
     if route.outcome == "truncated":
-        return f"does not arrive within the limit of {counted(route.steps, 'step')}, {number(route.total)}"
-    walk = f"{counted(route.steps, 'step')}, {number(route.total)}"
+        return f"does not arrive within the limit of {counted(route.steps, 'step')}, return {number(route.total)}"
+    walk = f"{counted(route.steps, 'step')}, return {number(route.total)}"
     return walk if route.outcome == "goal" else f"falls at {world.label(route.path[-1])} after {walk}"
 
 

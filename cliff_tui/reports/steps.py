@@ -6,19 +6,20 @@ from cliff_tui.words import counted, listed, number
 from cliff_tui.worlds.moves import Transition
 from cliff_tui.worlds.world import World
 
-_CHOICES = {"greedy": "a greedy move", "exploring": "an exploring move", "forced": "forced by you"}
+_CHOICES = {"greedy": "It was a greedy move.", "exploring": "It was a random move.", "forced": "You chose it."}
 
 
 def describe_move(world: World, transition: Transition) -> str:
-    return f"{text_for(world).move(transition)}, reward {_shown(transition.reward)}"
+    move = text_for(world).move(transition)
+    return f"{move[0].upper()}{move[1:]}: reward {_shown(transition.reward)}."
 
 
-def describe_step(step: Step) -> str:
-    return f"{describe_move(step.setup.world, step.transition)}: {_CHOICES[step.choice]}"
+def describe_choice(step: Step) -> str:
+    return _CHOICES[step.choice]
 
 
-def formulas(step: Step) -> tuple[str, str]:
-    """The target and the new value of the step's first update."""
+def formulas(step: Step) -> list[tuple[str, str]]:
+    """The target and the new value of the step's first update: each as the rule has it, and then in numbers."""
     (world, settings), update = step.setup, step.updates[0]
     own, other = ("Q2", "Q1") if step.coin == 1 else ("Q1", "Q2")
     next_value = settings.algorithm.next_value.format(own=own, other=other)
@@ -28,12 +29,11 @@ def formulas(step: Step) -> tuple[str, str]:
     entry = text_for(world).matrix_entry(update.state, update.action)
     if entry and update.alpha == 1 and step.coin is None and len(step.window) < 2:
         room, door = entry
-        rule = f"R({room},{door}) + γ·{next_value.replace('s′', door)}"
-        return f"Q(s,a) = R(s,a) + γ·{next_value}", f"Q({room},{door}) = {rule} = {numbers}"
+        return [(f"Q({room},{door}) = R({room},{door}) + γ·{next_value.replace('s′', door)}", numbers)]
     q = "Q" if step.coin is None else own
     error = f"{target} {'+' if update.old < 0 else '-'} {_shown(abs(update.old))}"
     new = f"{_shown(update.old)} + {number(update.alpha, 4)} × ({error}) = {_shown(update.new)}"
-    return f"target = {reward} + {discount}·{next_value} = {numbers}", f"new {q} = {q}+α(target-{q}) = {new}"
+    return [(f"target = {reward} + {discount}·{next_value}", numbers), (f"new {q} = {q} + α·(target - {q})", new)]
 
 
 def remarks_on(step: Step) -> list[str]:

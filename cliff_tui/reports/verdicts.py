@@ -18,7 +18,8 @@ from cliff_tui.arrays import Ints
 from cliff_tui.engine.history import History
 from cliff_tui.reports.routes import describe_route
 from cliff_tui.reports.settings import rule_phrases, setup_phrases
-from cliff_tui.reports.text import Block, Columns, Row
+from cliff_tui.reports.sources import describe_source
+from cliff_tui.reports.text import Block, Columns, Paragraph, Row
 from cliff_tui.reports.worlds import text_for
 from cliff_tui.settings.setup import Setup
 from cliff_tui.words import counted, listed, number, percent, printable, rounded
@@ -27,40 +28,50 @@ from cliff_tui.worlds.world import World
 _REASONS = {"discount": "the discount", "exploring": "exploring", "step limit": "the step limit"}
 
 
-def exact_name(is_on_policy: bool) -> str:
-    return "ε-greedy" if is_on_policy else "Q*"
+def describe_target(exact: Solution) -> str:
+    """What a learner's values are heading for."""
+    return f"the best values at ε {number(exact.epsilon, 3)}" if exact.epsilon else "the optimal values"
 
 
-def verdict_rows(verdict: Verdict, brief: bool = False) -> list[Row]:
-    """If `brief`, the best route shares the greedy route's row."""
-    world = verdict.setup.world
-    route = "untrained" if verdict.is_untrained else describe_route(verdict.route)
-    best = describe_best(verdict.best_possible)
-    known = f"known in {verdict.n_optimal} of {world.reachable.sum()} {world.definition.STATE_NOUN}s"
+def verdict_rows(verdict: Verdict) -> list[Row]:
+    world, best = verdict.setup.world, describe_best(verdict.best_possible)
+    learnt = f"in {verdict.n_optimal} of {world.reachable.sum()} {world.definition.STATE_NOUN}s"
     # What exploring alone costs is told as the trade-off, once the learner has made it.
-    if (gap := verdict.gap) and gap.reasons != ("exploring",) and not brief:
+    if (gap := verdict.gap) and gap.reasons != ("exploring",):
         if verdict.is_optimal:
             best += f"; the gap is due to {_describe_reasons(gap)}"
-            known += f"; it is {_describe_optimum(gap.exact)}"
+            learnt += f"; it is {_describe_optimum(gap.exact)}"
         else:
             earnings = _describe_earnings(gap.route, verdict.best_possible)
             best += f" ({earnings} if {_describe_optimum(gap.exact)})"
-    routes = [("greedy route", route), ("best possible", best)]
-    if brief:
-        comparison = "the best possible" if route == best else f"the best possible is {best}"
-        routes = [("greedy route", f"{route} ({comparison})")]
     return [
-        *routes,
-        ("best move", known if verdict.exact else "no finite answer"),
-        ("exploring", _describe_exploring(world, verdict.exploring)),
+        ("greedy route", "none yet" if verdict.is_untrained else describe_route(verdict.route)),
+        ("best possible", best),
+        ("optimal moves", learnt if verdict.exact else "no finite answer"),
+        _exploring_row(verdict.exploring.epsilon, describe_exploring(verdict)),
     ]
+
+
+def describe_greedy(verdict: Verdict) -> str:
+    """The greedy route, and whether it is as good as any."""
+    if verdict.is_untrained:
+        return "None yet: it has learnt nothing."
+    route = describe_route(verdict.route)
+    return f"{route}: optimal" if route == describe_best(verdict.best_possible) else route
+
+
+def describe_exploring(verdict: Verdict) -> str:
+    """While its route fails, the mean is that of wandering until the step limit, which would only puzzle."""
+    if not verdict.has_route:
+        return "it wanders, with no route yet"
+    return _describe_exploring(verdict.setup.world, verdict.exploring)
 
 
 def describe_trade_off(trade_off: TradeOff) -> str:
     best = rounded(trade_off.best_mean_return)
     if trade_off.choice == "shortest":
-        return f"By a trap one random move is a fall; a safer route would average {best}."
-    return f"Its route is longer but safer; at this ε the best average is {best}."
+        return f"Along the edge, one random move can make it fall. A safer route's mean return is {best}."
+    return f"Its route is longer, but safer when some moves are random. The best mean return at this ε is {best}."
 
 
 def describe_best(best: BestPossible) -> str:
@@ -69,24 +80,32 @@ def describe_best(best: BestPossible) -> str:
     if best.route:
         return describe_route(best.route)
     if best.is_goal_too_far:
-        return f"no route arrives within the limit of {counted(best.max_steps, 'step')}, {number(best.total)}"
+        return f"no route arrives within the limit of {counted(best.max_steps, 'step')}, return {number(best.total)}"
     if best.success is not None:
         return f"arrives {percent(best.success)} of the time"
     if best.world.is_stochastic:
-        return f"averages {number(best.total)}"
-    return f"{number(best.total)}, by keeping away from the goal"
+        return f"mean return {number(best.total)}"
+    return f"return {number(best.total)}, by keeping away from the goal"
 
 
 def training_report(verdict: Verdict, policy: Ints, returns: History, steps: int, saved_as: str | None) -> list[Block]:
     rows = [
         ("trained", f"{counted(returns.episodes, 'episode')}, {counted(steps, 'step')}"),
-        ("earned", f"{number(returns.recent_mean or 0)} on average over the last {len(returns.recent)}"),
+        ("mean return", f"{number(returns.recent_mean or 0)} over the last {counted(len(returns.recent), 'episode')}"),
         *verdict_rows(verdict),
         *_saved_rows(saved_as),
     ]
     policy_map = text_for(verdict.setup.world).policy(policy, verdict.route.path)
-    trade_off = ["", describe_trade_off(verdict.trade_off)] if verdict.trade_off else []
-    return [" · ".join(setup_phrases(verdict.setup)), "", *policy_map, "", Columns(rows), *trade_off]
+    trade_off: list[Block] = ["", Paragraph("", describe_trade_off(verdict.trade_off))] if verdict.trade_off else []
+    return [
+        " · ".join(setup_phrases(verdict.setup)),
+        "",
+        *policy_map,
+        "",
+        Columns(rows),
+        *trade_off,
+        *_source(verdict.setup),
+    ]
 
 
 def solution_report(setup: Setup, solution: Solution, route: Route, saved_as: str | None) -> list[Block]:
@@ -110,10 +129,10 @@ def solution_report(setup: Setup, solution: Solution, route: Route, saved_as: st
         notes.append(_describe_staying(world, staying))
     rows += [("" if index else "note", note) for index, note in enumerate(notes)]
     exploring = evaluate_epsilon_greedy(world, solution.is_best, settings.epsilon, settings.max_steps)
-    rows += [("exploring", _describe_exploring(world, exploring)), *_saved_rows(saved_as)]
+    rows += [_exploring_row(settings.epsilon, _describe_exploring(world, exploring)), *_saved_rows(saved_as)]
     text = text_for(world)
     maps = [text.values(solution), "", *text.policy(solution.policy, route.path)]
-    return [" · ".join(heading), "", *maps, "", Columns(rows)]
+    return [" · ".join(heading), "", *maps, "", Columns(rows), *_source(setup)]
 
 
 def _describe_optimum(exact: Solution) -> str:
@@ -133,13 +152,21 @@ def _describe_earnings(route: Route, best: BestPossible) -> str:
     return number(route.total)
 
 
+def _source(setup: Setup) -> list[Block]:
+    return ["", Paragraph("", text)] if (text := describe_source(setup)) else []
+
+
 def _saved_rows(saved_as: str | None) -> list[Row]:
     return [("saved", printable(saved_as))] if saved_as else []
 
 
+def _exploring_row(epsilon: float, text: str) -> Row:
+    return "while exploring", f"at ε {number(epsilon, 3)}, {text}"
+
+
 def _describe_exploring(world: World, exploring: Exploring) -> str:
-    text = f"at ε {number(exploring.epsilon, 3)} it averages {rounded(exploring.mean_return)}"
-    return f"{text} and falls in {percent(exploring.fall_probability)} of episodes" if world.can_fall else text
+    text = f"mean return {rounded(exploring.mean_return)}"
+    return f"{text}; falls in {percent(exploring.fall_probability)} of episodes" if world.can_fall else text
 
 
 def _describe_staying(world: World, states: Sequence[int]) -> str:

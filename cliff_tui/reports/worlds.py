@@ -59,18 +59,17 @@ class GridText:
         return Columns(np.reshape(cells, self._grid.shape).tolist(), right=range(self._grid.shape[1]))
 
     def move(self, transition: Transition) -> str:
-        """As in "(2,4) right to (2,5)"."""
+        """As in "moved right to (2,5)"."""
         grid, landing = self._grid, self._grid.label(transition.landing)
-        text = f"{grid.label(transition.state)} {grid.moves[transition.action].name}"
-        if transition.slip:
-            text += f", slipped {transition.slip.name}"
+        chosen = grid.moves[transition.action].name
+        text = f"tried {chosen}, slipped {transition.slip.name}" if transition.slip else f"moved {chosen}"
         if grid.wind and grid.wind[transition.state % grid.shape[1]]:
             text += " in the wind"
         if transition.fell:
-            return f"{text} and FELL at {landing}"
+            return f"{text} and fell at {landing}"
         if transition.landing == transition.state:
-            return f"{text} and stayed put"
-        return f"{text} to the goal" if transition.arrived else f"{text} to {landing}"
+            return "stayed put" if chosen == "stay" else f"{text.replace('moved', 'tried')} and stayed put"
+        return f"{text} to the flag" if transition.arrived else f"{text} to {landing}"
 
     def entering(self, state: int) -> str:
         return f"a move onto {self._grid.tiles[self._grid.symbols[state]].name}"
@@ -114,7 +113,7 @@ class RoomsText:
         return self._matrix("Q", solution.q)
 
     def move(self, transition: Transition) -> str:
-        text = f"{self._rooms.label(transition.state)} to {self._rooms.label(transition.landing)}"
+        text = f"went from {self._rooms.label(transition.state)} to {self._rooms.label(transition.landing)}"
         return f"{text}, the goal" if transition.arrived else text
 
     def entering(self, state: int) -> str:

@@ -39,7 +39,13 @@ class Settings:
     tiles: str | None = _setting(
         None, Tiles(), "source", "tiles", "What a map's symbols are: ground, wall, trap, start or goal."
     )
-    preset: str | None = _setting(None, Choice(PRESETS), "source", "preset", "As the blog tutorial, or as the book.")
+    preset: str | None = _setting(
+        None,
+        Choice(PRESETS),
+        "source",
+        "preset",
+        "The settings of the well-known blog program, or of Sutton and Barto's book.",
+    )
     algo: str = _setting("q-learning", Choice(ALGORITHMS), "learner", "algorithm", "The update rule.")
     alpha: float = _setting(0.1, Real(0, 1, above_low=True), "learner", "α", "Step size: how far an update moves.")
     gamma: float = _setting(0.95, _FRACTION, "learner", "γ", "Discount: how much later rewards count.")
@@ -54,7 +60,7 @@ class Settings:
     fall: str = _setting(
         "restart", Choice(("restart", "end")), "world", "fall", "Back to the start, or the episode ends."
     )
-    slip: float = _setting(0.0, _FRACTION, "world", "slip", "Chance of moving sideways; takes 2/3 too.")
+    slip: float = _setting(0.0, _FRACTION, "world", "slip", "Chance of sliding sideways, as 0.2 or 2/3.")
     start: str = _setting("fixed", Text("WHERE"), "world", "start", "fixed, left-column, anywhere, 2,0, a room.")
     goal: str | None = _setting(None, Text("WHERE"), "world", "goal", "A room, else the last; or a map's cell.")
     from_: str | None = _setting(None, Text("TABLE"), "source", "from", "Go on learning from a saved table.")

@@ -85,7 +85,7 @@ def test_n_step_sarsa_waits_and_then_empties_its_window():
 def test_sarsa_lambda_shares_the_error_by_trace():
     run = corridor("sarsa-lambda", **{"lambda": 0.5})
     run.step()  # δ = 2
-    assert run.step().touched == {0: 0.25, 1: 1}  # δ = 2
+    assert run.step().traces == ((0, 0.25),)  # δ = 2
     assert run.q[:3, RIGHT].tolist() == [-3.75, -3, -2]
     run.step()  # δ = 1
     assert run.q[:3, RIGHT].tolist() == [-3.71875, -2.875, -1.5]

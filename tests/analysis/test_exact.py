@@ -62,12 +62,12 @@ def test_each_learner_is_judged_by_its_own_target():
     optimal, soft = (judge(setup, np.zeros((48, 4)), 0.1).exact for setup in (q_learning, sarsa))
     assert soft.q[START, 0] == pytest.approx(-12.19, abs=0.005)
     assert (optimal.is_best & soft.is_best).any(axis=1)[:37].sum() == 27
-    assert dict(verdict_rows(judge(q_learning, optimal.q, 0.1)))["best move"] == "known in 37 of 37 cells"
+    assert dict(verdict_rows(judge(q_learning, optimal.q, 0.1)))["optimal moves"] == "in 37 of 37 cells"
 
 
 def test_an_untrained_table_is_called_so_and_its_average_is_capped():
     verdict = judge(set_up({"ties": "first", "max_steps": 50}), np.zeros((48, 4)), 0)
-    assert dict(verdict_rows(verdict))["greedy route"] == "untrained"
+    assert dict(verdict_rows(verdict))["greedy route"] == "none yet"
     assert (verdict.n_optimal, verdict.exploring.mean_return) == (0, -50)
 
 

@@ -41,14 +41,14 @@ def test_a_policy_that_stays_has_a_gap_only_if_going_pays(write, goal, has_gap):
 
 def test_the_verdict_calls_the_optimal_policy_optimal():
     rows = dict(verdict_rows(judge(ICY, solve(ICY.world, 0.95).q, 0.1)))
-    assert rows["best possible"] == "averages -23.29; the gap is due to the discount"
-    assert rows["best move"] == "known in 37 of 37 cells; it is optimal at γ 0.95"
+    assert rows["best possible"] == "mean return -23.29; the gap is due to the discount"
+    assert rows["optimal moves"] == "in 37 of 37 cells; it is optimal at γ 0.95"
 
 
 def test_any_other_policy_is_told_what_it_can_reach():
     rows = dict(verdict_rows(judge(ICY, solve(ICY.world, 1).q, 0.1)))
-    assert rows["best possible"] == "averages -23.29 (-36.67 if optimal at γ 0.95)"
-    assert "optimal" not in rows["best move"]
+    assert rows["best possible"] == "mean return -23.29 (-36.67 if optimal at γ 0.95)"
+    assert "optimal" not in rows["optimal moves"]
 
 
 def test_at_gamma_one_best_moves_that_go_round_are_not_optimal():

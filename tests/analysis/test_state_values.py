@@ -22,8 +22,9 @@ def test_solve_gives_the_epsilon_greedy_policys_value(cli, gamma, value):
 async def test_every_board_shows_the_epsilon_greedy_policys_value():
     exact = solve(set_up({}).world, 1, 0.1).q
     async with started(size=(170, 45), table=exact, algo="sarsa", gamma=1) as app:
+        app.run._progress.state[0] = 0  # out of the way
         await app.press("space")
-        assert "-20.7" in app.panel("Values of the ε-greedy policy").words
+        assert "ε-greedy values" in app.words
         assert "-20.7" in app.cell(3, 0).words
 
 

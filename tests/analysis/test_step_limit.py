@@ -19,8 +19,8 @@ def test_a_route_longer_than_the_limit_does_not_arrive(cli):
     route = cli("solve --max-steps 12 --json").json["greedy"]
     assert (route["outcome"], route["steps"], route["return"], route["path"][-1]) == ("truncated", 12, -12, [2, 11])
     out = cli("solve --max-steps 12").out
-    assert "greedy route   does not arrive within the limit of 12 steps, -12" in out
-    assert "best possible  no route arrives within the limit of 12 steps, -12" in out
+    assert "greedy route     does not arrive within the limit of 12 steps, return -12" in out
+    assert "best possible    no route arrives within the limit of 12 steps, return -12" in out
 
 
 def test_a_route_may_arrive_on_the_last_step():
@@ -33,7 +33,7 @@ def test_with_slips_running_out_of_steps_is_not_a_loop():
     assert greedy_route(set_up({"slip": 0.1}).world, always_up, 10).outcome == "loop"
 
 
-@pytest.mark.parametrize(("limit", "best"), [(4, "4 steps, 10"), (3, "2 steps, 1")])
+@pytest.mark.parametrize(("limit", "best"), [(4, "4 steps, return 10"), (3, "2 steps, return 1")])
 def test_the_best_route_is_one_that_fits_the_limit(write, limit, best):
     text = 'map = "a.S...G"\n[rewards]\nstep = 0\ngoal = 10\n[tiles.a]\nkind = "goal"\nreward = 1\n'
     assert describe_best(best_possible(set_up({"world": write("exits.toml", text), "max_steps": limit}))) == best
@@ -43,7 +43,7 @@ def test_the_best_route_is_one_that_fits_the_limit(write, limit, best):
 def test_waiting_for_the_limit_can_be_best(write, limit):
     world = write("toll.toml", 'map = "S.G"\n[rewards]\ngoal = -5000\n')
     best = best_possible(set_up({"world": world, "max_steps": limit}))
-    assert describe_best(best) == f"-{limit}, by keeping away from the goal"
+    assert describe_best(best) == f"return -{limit}, by keeping away from the goal"
 
 
 def test_a_long_limit_counts_too():
@@ -71,8 +71,8 @@ def test_with_slips_there_is_one_best_and_it_reads_as_a_chance():
 async def test_train_and_race_say_that_the_route_is_too_long():
     table = np.array(solve(set_up({}).world, 0.95).q)
     async with started(size=(120, 36), table=table, max_steps=10) as app:
-        assert "does not arrive within the limit of 10 steps" in app.panel("How good").words
+        assert "Does not arrive within the limit of 10 steps" in app.panel("How good").words
     async with started("race", max_steps=10) as app:
         app.racing.contestants[0] = Contestant(app.racing.runs[0].setup, table)
         await app.wait(0)
-        assert "too long" in app.words
+        assert "greedy route long" in app.words

@@ -306,6 +306,6 @@ def test_watch_returns_when_the_user_quits_and_leaves_the_process_as_it_was():
 
     script = f"{PROCESS}cliff_tui.watch(cliff_tui.solve().q)\nprint('unchanged:', process() == before)\ninput()"
     with Terminal([sys.executable, "-c", script]) as terminal:
-        terminal.time_until("13 steps, -13")
+        terminal.time_until("13 steps, return -13")
         terminal.press("q")
         assert "unchanged: True" in terminal.read(60, r"unchanged: \w+\s")

@@ -4,7 +4,9 @@ import asyncio
 from contextlib import asynccontextmanager, contextmanager
 from typing import NamedTuple
 
+import numpy as np
 import pytest
+from rich.cells import cell_len
 from textual.strip import Strip
 
 from cliff_tui.app.app import CliffApp
@@ -27,13 +29,26 @@ class Patch(NamedTuple):
 
     @property
     def words(self):
-        return " ".join(" ".join(self.lines).replace("▄", " ").split())
+        return " ".join(" ".join(self.lines).replace("▀", " ").split())
+
+    @property
+    def pixels(self):
+        """Colours by row and column, two rows to a line. Where there is text, both are its background."""
+        rows = []
+        for strip in self.strips:
+            places = [(char, each.style) for each in strip for char in each.text for _ in range(cell_len(char))]
+            rows.append([(style.color if char == "▀" else style.bgcolor).get_truecolor() for char, style in places])
+            rows.append([style.bgcolor.get_truecolor() for _, style in places])
+        return np.array(rows)
 
     @property
     def brightness(self):
-        """Of the background at its bottom left corner, from 0 to 255."""
-        red, green, blue = next(iter(self.strips[-1])).style.bgcolor.get_truecolor()
-        return 0.299 * red + 0.587 * green + 0.114 * blue
+        """Of its commonest colour, from 0 to 255."""
+        colours, counts = np.unique(self.pixels.reshape(-1, 3), axis=0, return_counts=True)
+        return float(colours[counts.argmax()] @ [0.299, 0.587, 0.114])
+
+    def where(self, colour):
+        return (self.pixels == colour).all(axis=2)
 
 
 class Driver:
@@ -47,7 +62,7 @@ class Driver:
     @property
     def words(self):
         """The screen's text without its borders and spacing."""
-        return " ".join(self.text.translate(dict.fromkeys(map(ord, "│─┃━"), " ")).split())
+        return " ".join(self.text.translate(dict.fromkeys(map(ord, "│─┃━▀"), " ")).split())
 
     @property
     def training(self):
@@ -65,9 +80,25 @@ class Driver:
     def watching(self):
         return self.session.state(Watcher).watching
 
-    async def press(self, keys):
+    @property
+    def board(self):
+        return next(each for each in self.app.screen.query("Board") if each.place)
+
+    def colour(self, role):
+        return self.app.palette.colours[role]
+
+    async def press(self, keys, then=2.0):
+        """After each key, the character has `then` seconds to move, though nothing else does."""
         for key in keys.split():
             await self.pilot.press(key)
+            await self.settle()
+            await self.animate(then)
+
+    async def animate(self, seconds):
+        if self.app.is_running and isinstance(self.app.screen, ModeScreen):
+            for board in self.app.screen.query("Board"):
+                board.motion.advance(seconds)
+            self.app.screen.redraw()
             await self.settle()
 
     async def settle(self):
@@ -102,9 +133,19 @@ class Driver:
         )
 
     def panel(self, title):
-        """What is inside the border of the panel whose title begins so."""
-        panels = [each for each in self.app.screen.query("Panel") if each.region and each.border_title]
-        return self.patch(*next(each for each in panels if each.border_title.startswith(title)).content_region)
+        """What is below the title, and inside the margins, of the card whose title begins so."""
+        card = next(each for each in self.app.screen.query("Card") if each.place and each.title.startswith(title))
+        return self.patch(*card.place.shrink((1, 1, 0, 1)))
+
+    @property
+    def narration(self):
+        return self.patch(*self.app.screen.narration_panel.place).words
+
+    @property
+    def grid(self):
+        """All of the tiles that show."""
+        viewport = self.board.renderer.viewport
+        return self.patch(*self._cell_region(viewport.rows[0], viewport.columns[0])[:2], *viewport.part[2:])
 
     def cell(self, row, column):
         return self.patch(*self._cell_region(row, column))
@@ -114,11 +155,10 @@ class Driver:
         await self.settle()
 
     def _cell_region(self, row, column):
-        board = self.app.screen.query_one("Board")
-        viewport, (left, top) = board.renderer.viewport, board.content_region.offset
-        x = left + viewport.left + viewport.columns.index(column) * viewport.cell.width
-        y = top + viewport.top + viewport.rows.index(row) * viewport.cell.height
-        return x, y, viewport.cell.width, viewport.cell.height
+        board, viewport = self.board, self.board.renderer.viewport
+        x = board.place.x + viewport.left + viewport.columns.index(column) * viewport.tile.width
+        y = board.place.y + board.top + viewport.top + viewport.rows.index(row) * viewport.tile.height
+        return x, y, *viewport.tile
 
 
 @contextmanager
@@ -131,8 +171,8 @@ def _time_standing_still():
 
 
 @asynccontextmanager
-async def started(mode="train", size=(80, 24), prepare=lambda session: None, table=None, **flags):
-    session = Session(set_up({"seed": 1} | flags), table, ascii=flags.get("ascii", False))
+async def started(mode="train", size=(80, 24), prepare=lambda session: None, table=None, paused=False, **flags):
+    session = Session(set_up({"seed": 1} | flags), table, flags.get("ascii", False), paused)
     prepare(session)
     with _time_standing_still():
         async with CliffApp(session, mode).run_test(size=size, notifications=True) as pilot:

@@ -14,12 +14,12 @@ WALL, START = "3", "4"
 
 
 async def test_the_agent_finds_a_way_round_and_the_exact_answer_follows(cli):
-    async with started(episodes=600, alpha=0.5) as app:
+    async with started(size=(120, 36), episodes=600, alpha=0.5) as app:
         await app.press("t")
         await app.finish()
         await app.press("e")
         await app.click_cell(2, 5)
-        assert "best possible 15 steps, -15" in app.words
+        assert "Best possible 15 steps, return -15" in app.panel("How good").words
         await app.press("t")
         await app.finish()
         assert greedy_route(app.run.world, app.run.q.argmax(axis=1), 100).steps == 15
@@ -88,4 +88,4 @@ async def test_a_worlds_own_tile_is_painted_and_play_and_race_follow(write):
         await app.press("n e right 6 e")
         assert app.racing.contestants[0].run.world.definition.rows == ("SMMG",)
         await app.press("2")
-        assert "par -11" in app.words
+        assert "best possible -11" in app.words

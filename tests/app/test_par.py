@@ -12,12 +12,12 @@ async def walk(app, *rooms):
 async def test_among_rooms_steps_decide():
     async with started("play", world="rooms", start="2") as app:
         await walk(app, 3, 2, 3, 1, 5)
-        assert "par 3 steps your best 5 steps" in app.panel("Score").words
-        assert "Par earns the same in 3 steps." in app.words
+        assert "best possible 3 steps your best 5 steps" in app.panel("Fewest").words
+        assert "It can be done in 3 steps." in app.words
         await app.press("r")
         await walk(app, 3, 4, 5)
-        assert "your best 3 steps" in app.panel("Score").words
-        assert "That is par" in app.words
+        assert "your best 3 steps" in app.panel("Fewest").words
+        assert "Nobody can do better" in app.words
         assert "A new best" in app.words
 
 
@@ -25,20 +25,20 @@ async def test_steps_decide_between_walks_to_the_better_of_two_doors(write):
     house = write("house.txt", "-1 0 50\n0 -1 100\n-1 -1 -1")
     async with started("play", world=house, start="0") as app:
         await walk(app, 1, 0, 1, 2)
-        assert "Par earns the same in 2 steps." in app.words
+        assert "It can be done in 2 steps." in app.words
         await app.press("r")
         await walk(app, 2)
-        assert "Par is 50 better." in app.words
+        assert "The best possible is 100." in app.words
         assert "A new best" not in app.words
 
 
 async def test_where_a_cycle_pays_there_is_no_par_and_the_total_decides():
     async with started("play", world="rooms-bonus", start="1") as app:
         await walk(app, 5)
-        assert "There is no par" in app.words
+        assert "A cycle pays" in app.words
         await app.press("r")
         await walk(app, 1, 5)
-        assert "par - your best 101" in app.panel("Score").words
+        assert "best possible - your best 101" in app.panel("Highest").words
 
 
 async def test_par_is_in_steps_wherever_every_arrival_earns_the_same(write):
@@ -46,10 +46,10 @@ async def test_par_is_in_steps_wherever_every_arrival_earns_the_same(write):
     icy = write("icy.toml", 'map = "SG"\n[rewards]\nstep = 0\ngoal = 1\n')
     for flags, par in [({"world": "maze"}, 14), ({"world": "lake", "slip": 0}, 6), ({"world": icy, "slip": 0.6}, 2.5)]:
         async with started("play", **flags) as app:
-            assert f"par {par} steps" in app.panel("Score").words
+            assert f" {par} steps your best" in app.panel("Fewest").words
 
 
 async def test_there_is_no_par_in_steps_beyond_the_limit():
     async with started("play", world="maze", max_steps=13) as app:
-        assert "par - " in app.panel("Score").words
-        assert "No route reaches the goal within the limit of 13 steps." in app.words
+        assert "best possible - " in app.panel("Fewest").words
+        assert "No route reaches the goal within the step limit." in app.words

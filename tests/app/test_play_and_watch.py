@@ -17,11 +17,12 @@ from tests.student import learn
 async def test_a_round_with_a_fall_then_a_perfect_one():
     async with started("play") as app:
         await app.press("right")
-        assert "YOU FELL" in app.words
+        assert "You fell!" in app.words
         await app.press("k " + "l " * 11 + "j")
-        assert "reward total -113 par -13 your best -113" in app.words
+        assert "for a return of -113. The best possible is -13." in app.narration
+        assert "best possible -13 your best -113" in app.panel("Highest").words
         await app.press("r up " + "right " * 11 + "down up")
-        assert "reward total -13 par -13 your best -13" in app.words
+        assert "best possible -13 your best -13 ✗●" in app.panel("Highest").words
         assert "A new best" in app.words
         assert not app.run.q.any()
 
@@ -37,15 +38,16 @@ async def test_a_fall_can_end_the_round_and_modes_keep_their_state():
 async def test_playing_among_rooms():
     async with started("play", world="rooms") as app:
         await app.press("right enter right enter left enter")
-        assert "GOAL in 3 steps" in app.words
+        assert "arrived in 3 steps" in app.words
 
 
 @pytest.mark.parametrize(
     ("name", "verdict", "ending"),
-    [("q-learning", "13 steps, -13", "arrived"), ("loops", "loops between (1,2) and (2,2)", "it loops")],
+    [("q-learning", "13 steps, return -13", "arrived"), ("loops", "loops between (1,2) and (2,2)", "it loops")],
 )
 async def test_a_table_is_picked_walked_and_judged(name, verdict, ending):
     async with started("watch") as app:
+        await app.press("o")
         assert name in app.words
         await app.type(name)
         await app.wait(4)
@@ -56,9 +58,11 @@ async def test_a_table_is_picked_walked_and_judged(name, verdict, ending):
 
 async def test_walks_from_a_clicked_cell_and_from_random_ones():
     async with started("watch", prepare=lambda session: session.state(Watcher).open("tutorial")) as app:
+        app.app.clear_notifications()
+        await app.settle()
         assert "optimal moves 100%" in app.words
         await app.click_cell(0, 11)
-        assert "3 steps, -3" in app.words
+        assert "3 steps, return -3" in app.words
         await app.press("a")
         origins = set()
         for _ in range(8):
@@ -81,7 +85,7 @@ async def test_an_unsure_reading_is_said_so_and_can_be_switched_and_saved():
 async def test_following_waits_then_keeps_the_last_good_table():
     async def until(words):
         async with asyncio.timeout(60):
-            while words not in app.words:
+            while words not in app.words + app.patch(*app.app.screen.query_one("FindingsPanel").place).words:
                 await app.pilot.pause(0.02)
 
     good = bundled_tables()["q-learning"].read_bytes()
@@ -90,7 +94,7 @@ async def test_following_waits_then_keeps_the_last_good_table():
         np.save("q.npy", np.zeros((48, 4)))
         await until("untrained")
         Path("q.npy").write_bytes(good)
-        await until("13 steps, -13. Best")
+        await until("13 steps, return -13. That is the best")
         assert "UNSURE" not in app.words
         Path("q.npy").write_bytes(good[:300])
         await until("cut short")
@@ -106,7 +110,7 @@ async def test_while_a_script_is_still_saving_a_route_that_loops_is_no_fault():
             while watcher.follower.saves < saves:
                 await app.pilot.pause(0.02)
         await app.wait(0)
-        return app.words
+        return app.patch(*app.app.screen.query_one("FindingsPanel").place).words
 
     np.save("q.npy", learn(set_up({}).world, 40))
     async with started("watch", prepare=lambda session: session.state(Watcher).follow("q.npy")) as app:
@@ -136,21 +140,21 @@ async def test_a_table_from_an_unknown_world_is_drawn_with_no_verdict_until_its_
 async def test_a_table_of_gamma_1_is_not_set_beside_the_values_of_another():
     np.save("q.npy", learn(set_up({}).world, 3000, algo="sarsa", gamma=1, alpha=0.05, seed=1))
     async with started("watch", size=(120, 36), prepare=lambda session: session.state(Watcher).open("q.npy")) as app:
-        assert "exact is ε-greedy γ" in app.words
-        exact_up = float(app.panel("Q-values at (3,0)").lines[1].split()[-1].strip("*"))
+        assert "ε-greedy at γ" in app.words
+        exact_up = float(app.panel("Q-values at (3,0)").lines[1].split()[-1].strip("✓"))
         assert exact_up == pytest.approx(-17.95, abs=1.5)  # at γ 0.95 it would be -12.19
 
 
 async def test_a_worse_round_leaves_your_best_alone(write):
     async with started("play", world=write("w.txt", "SG")) as app:
         await app.press("right r left right")
-        assert app.panel("Score").words.endswith("reward total -2 par -1 your best -1")
+        assert "best possible -1 your best -1 " in app.panel("Highest").words
 
 
 async def test_watch_sets_a_table_beside_the_exact_values_at_its_own_gamma():
     np.save("q.npy", cliff_tui.solve(gamma=0.8).q)
     async with started("watch", size=(120, 36), prepare=lambda session: session.state(Watcher).open("q.npy")) as app:
-        assert app.panel("Q-values at (3,0)").lines[1].split() == ["up", "-4.725*", "-4.725*"]  # -(1 - 0.8¹³) / 0.2
+        assert app.panel("Q-values at (3,0)").lines[1].split()[-2:] == ["-4.73✓"] * 2  # -(1 - 0.8¹³) / 0.2
 
 
 async def test_the_cells_of_a_loop_are_marked():

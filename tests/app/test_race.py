@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -22,7 +24,7 @@ async def test_left_alone_it_shows_the_classic_result():
             assert max(episodes) - min(episodes) <= 20
         assert episodes[0] > 1000
         assert "Q-learning has the better greedy route (-13 against" in app.words
-        assert "but SARSA does better while exploring" in app.words
+        assert "But SARSA does better while exploring" in app.words
 
 
 async def test_four_contestants_page_their_grids_and_keep_their_numbers():
@@ -33,7 +35,7 @@ async def test_four_contestants_page_their_grids_and_keep_their_numbers():
         await app.press("tab tab")
         await app.wait(0)
         assert "C: Double Q" in app.words
-        assert "A Q-learning -" in app.words
+        assert re.search(r"last 100( -[\d.]+){4}", app.panel("In episode").words)
         assert "dashes: best possible" in app.words
         await app.press("a")
         assert len(app.racing.contestants) == 4
@@ -83,5 +85,23 @@ async def test_the_standings_give_each_contestants_exact_numbers():
         session.state(Racing).begin([session.first_setup.changed(Overrides(epsilon=each)) for each in (0.1, 0)], table)
 
     async with started("race", prepare=enter, gamma=1) as app:
-        rows = [line.split()[-3:] for line in app.panel("Episode").lines[:3]]
-        assert rows == [["route", "exploring", "falls"], ["-13", "-50.8", "25.5%"], ["-13", "-13", "0%"]]
+        rows = [line.split()[-2:] for line in app.panel("In episode").lines[2:]]
+        assert rows == [["-13", "-13"], ["-50.8", "-13"], ["25.5%", "0.0%"], ["0.1", "0"]]
+
+
+async def test_where_every_return_is_the_same_the_standings_are_in_steps():
+    table = cliff_tui.solve("maze", flat=True).q
+
+    def enter(session):
+        session.state(Racing).begin([session.first_setup] * 2, table)
+
+    async with started("race", prepare=enter, world="maze") as app:
+        assert "greedy route 14 14" in app.panel("In episode").words
+        assert "Steps per episode" in app.words
+
+
+@pytest.mark.parametrize("size", [(80, 24), (120, 36), (200, 55)])
+async def test_the_boards_have_most_of_the_room(size):
+    async with started("race", size=size) as app:
+        boards, cards = (sum(each.place.area for each in app.app.screen.query(kind)) for kind in ("Board", "Card"))
+        assert boards > 1.4 * cards

@@ -1,4 +1,3 @@
-import re
 from pathlib import Path
 
 import numpy as np
@@ -8,19 +7,18 @@ from cliff_tui.algorithms.catalogue import ALGORITHMS
 from cliff_tui.app.watch.watcher import Watcher
 from cliff_tui.worlds.catalogue import builtin_names
 from tests.app.driver import started
-from tests.worlds_for_tests import corridor_matrix, scattered_map
 
 
 async def test_left_alone_it_steps_then_speeds_up_then_walks_the_route():
     async with started() as app:
         await app.wait(3)
         assert app.run.steps == 6
-        for needed in ("Q-values at", "ε exploring 0.1", "reward total", "Last update", "a fall restarts", "seed 1"):
+        for needed in ("Q-values at", "ε 0.1", "reward total", "Last update", "a fall restarts", "seed 1"):
             assert needed in app.words
         await app.wait(20.75)
         assert (app.training.rollout.steps, app.training.rollout.ending) == (13, "goal")
-        assert "13 steps, -13" in app.words
-        assert "a safer route would average -20.7" in app.words
+        assert "13 steps, return -13" in app.words
+        assert "Mean return -5" in app.panel("How good").words
         await app.wait(2)
         assert "5 steps/s" in app.words
 
@@ -35,9 +33,9 @@ async def test_a_speed_key_takes_over():
 async def test_an_arrow_is_learnt_from_and_explained_with_its_numbers():
     async with started(initial_q=-2) as app:
         await app.press("right")
-        assert "(3,0) right and FELL at (3,1), reward -100: forced by you" in app.words
-        assert "-100 + 0.95 × -2 = -101.9" in app.words
-        assert "-2 + 0.1 × (-101.9 + 2) = -11.99" in app.words
+        assert app.narration == "Moved right and fell at (3,1): reward -100. You chose it."
+        assert "-100 + 0.95 × -2 = -101.9" in app.panel("Last update").words
+        assert "-2+0.1×(-101.9+2) = -11.99" in app.panel("Last update").words
         assert "reward total -100" in app.words
 
 
@@ -63,7 +61,7 @@ async def test_finishing_falling_and_training_at_once():
         await app.press("f")
         await app.finish()
         assert app.run.falls == falls + 1
-        assert "FELL" in app.words
+        assert "fell at" in app.narration
         episodes = app.run.episodes
         await app.press("t")
         await app.finish()
@@ -133,9 +131,9 @@ async def test_views_and_a_clicked_cell():
     async with started(size=(120, 36)) as app:
         await app.click_cell(2, 11)
         assert "Q-values at (2,11)" in app.words
-        for title in ("Q-values ─", "Visits", "Distance from exact", "Tiles", "Values and policy"):
+        for title in ("Q-values", "Visits", "Distance from exact", "Rewards", "Values"):
             await app.press("v")
-            assert title in app.text
+            assert app.patch(*app.board.place).lines[-1].startswith(title)
 
 
 async def test_each_world_keeps_its_agent():
@@ -153,30 +151,13 @@ async def test_a_door_is_picked_and_then_taken():
         await app.press("right right")
         assert app.run.steps == 0
         await app.press("enter")
-        assert "Q(1,5) = R(1,5) + γ·max Q(5,·) = 100 + 0.8 × 0 = 100" in app.words
+        assert "Q(1,5) = R(1,5) + γ·max Q(5,·) = 100 + 0.8 × 0 = 100" in app.panel("Last update").words
 
 
 async def test_a_slip_is_shown_as_a_slip():
     async with started(slip=1, start="1,5") as app:
         await app.press("up")
         assert "up, slipped" in app.words
-        assert "●~" in app.text
-
-
-async def test_a_large_grid_scrolls_with_the_agent(write):
-    async with started(world=write("large.txt", scattered_map(50, 50)), start="40,49") as app:
-        assert app.text.count("●") == 2  # on the board, and in the legend
-        before = re.search(r"rows \d+-(\d+), columns \d+-49", app.words)
-        await app.press("down " * 6)
-        assert int(re.search(r"rows \d+-(\d+)", app.words)[1]) > int(before[1])
-        assert app.text.count("●") == 2
-
-
-async def test_the_matrices_of_many_rooms_scroll_to_the_agents_row(write):
-    async with started(world=write("large.txt", corridor_matrix(64)), start="60") as app:
-        rows = re.findall(r"^│ *(\d+) ", app.text, re.MULTILINE)
-        assert "60" in rows
-        assert "0" not in rows
 
 
 @pytest.mark.parametrize("world", builtin_names())

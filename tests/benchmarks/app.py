@@ -1,4 +1,4 @@
-"""The app, from outside, at 120×36 in a pseudo-terminal."""
+"""The app, from outside, at 120×36 unless it says otherwise, in a pseudo-terminal."""
 
 import re
 import statistics
@@ -11,13 +11,13 @@ from tests.benchmarks import baselines
 from tests.benchmarks.terminal import Terminal
 
 CLIFF = [sys.executable, "-m", "cliff_tui"]
-# The app, with a mark in its output for each time that a mode draws a frame.
+# The app, with a mark in its output for each frame that it paints.
 COUNTED = """
 import os
-from cliff_tui.app.screen import ModeScreen
+from textual.app import App
 from cliff_tui.cli.main import main
-draw = ModeScreen._draw
-ModeScreen._draw = lambda *given, **named: (draw(*given, **named), os.write(2, b"\\x07"))
+display = App._display
+App._display = lambda app, screen, update: (display(app, screen, update), update and os.write(2, b"\\x07"))
 main()
 """
 FOUR = [flag for algo in ("q-learning", "sarsa", "sarsa-lambda", "dyna-q") for flag in ("--algo", algo)]
@@ -42,13 +42,13 @@ def key_delays(terminal, count=40):
         terminal.read(0.05 + place % 7 * 0.005)
         terminal.press("v")
         delays.append(
-            terminal.time_until(("Q-values ", "Visits", "Distance", "Tiles", "Values and")[place % 5] + "(?!at)")
+            terminal.time_until(("Q-values", "Visits", "Distance", "Rewards", "Values")[place % 5] + "(?! at)")
         )
     return delays
 
 
-def running(name, arguments, keys, settle=2.0):
-    with Terminal([sys.executable, "-c", COUNTED, *arguments]) as terminal:
+def running(name, arguments, keys, settle=2.0, size=(120, 36)):
+    with Terminal([sys.executable, "-c", COUNTED, *arguments], size) as terminal:
         terminal.time_until("Quit")
         terminal.press(keys)
         while re.search("compiling|loading", terminal.read(settle)):
@@ -117,6 +117,9 @@ def soak(minutes):
 def main(folder):
     large = ["--world", str(folder / "50x50.txt")]
     first_frames()
+    running("Train, 200x55, 10 steps/s", [], "++", size=(200, 55))
+    running("Train, 200x55, 1,000 steps/s", [], "+" * 6, size=(200, 55))
+    running("Race, 200x55, 10 steps/s", ["race"], "++", size=(200, 55))
     running("Train, 100 steps/s", [], "++++")
     running("Train, 100,000 steps/s", [], "+" * 9)
     running("Train, flat out", [], FLAT_OUT)

@@ -22,7 +22,7 @@ def test_train_finds_the_route_and_marks_it(cli):
     out = cli("train --episodes 600 --seed 1").out
     assert "[→]" * 11 + "[↓]\nS↑ " + " C " * 10 + "[G]" in out
     assert "seed 1" in out
-    assert "13 steps, -13" in out
+    assert "13 steps, return -13" in out
 
 
 def test_the_tutorial_preset_reaches_the_exact_state_values(cli):

@@ -10,25 +10,27 @@ EDGE, MIDDLE, BLANK = solve(CLIFF.world, 1).q, solve(CLIFF.world, 1, 0.1).q, np.
 
 
 def sentence(*entries):
-    return summarise([Standing(name, earning, 0, judge(CLIFF, q, epsilon)) for name, earning, q, epsilon in entries])
+    return " ".join(
+        summarise([Standing(name, mean, 0, judge(CLIFF, q, epsilon)) for name, mean, q, epsilon in entries])
+    )
 
 
 def test_the_classic_result():
     assert sentence(("A", -50, EDGE, 0.1), ("B", -21, MIDDLE, 0.1)) == (
-        "A has the better greedy route (-13 against -15), but B does better while exploring (-20.7 against -50.8), "
-        "because it falls in 3.4% of episodes, not 25.5%."
+        "A has the better greedy route (-13 against -15). But B does better while exploring (-20.7 against -50.8), "
+        "because it falls less."
     )
 
 
 def test_one_route_at_two_values_of_epsilon():
     said = sentence(("A", -50, EDGE, 0.1), ("B", -13, EDGE, 0))
-    assert said.startswith("The greedy routes are equally good (-13), and B does better while exploring (-13 against")
+    assert said.startswith("The greedy routes are equally good (-13). B does better while exploring (-13 against")
 
 
 def test_a_route_that_loops_is_not_ranked_though_it_earns_more():
     said = sentence(("A", -50, EDGE, 0.1), ("B", -25, BLANK, 0.1))
     assert said.startswith("Only A has a greedy route that arrives (-13)")
-    assert "lately B has earned more" in said
+    assert "Lately B has done better" in said
 
 
 def test_before_any_route_arrives():

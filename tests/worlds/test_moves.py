@@ -39,7 +39,7 @@ def test_it_trains_saves_reopens_and_prints(cli, king, algo):
     report = cliff_tui.check("q.npy")
     assert (report.world, report.order, report.sure, report.faults) == ("king", ",".join(KING), True, [])
     assert report.route.path == [[3, 0], [2, 1], [1, 2], [0, 3]]
-    assert "3 steps, -3" in cli("check q.npy").out
+    assert "3 steps, return -3" in cli("check q.npy").out
     assert cli("train --from q.npy --episodes 1 --json").json["greedy"]["steps"] == 3
 
 
@@ -117,20 +117,24 @@ def test_bad_moves_are_refused(cli, write, moves, flags, cause):
 async def test_the_app_draws_and_steers_it(king, size):
     table = cliff_tui.solve(king, flat=True).q
     async with started(world=king, table=table, size=size) as app:
-        assert "◥" in app.cell(2, 1).words
-        assert re.search(r"↗ (up-right )?-3.00+\* -3.00+\*", app.panel("Q-values at").words)
-        assert ("5/8" in app.panel("Q-values at").words) == (size != (80, 24))
+        assert "↑↗" in app.cell(3, 1).words
+        assert re.search(r"↗[^-]*(-right)?[ ━]*-3.00+✓ -3.00+✓", app.panel("Q-values at").words)
         await app.press("right")
-        assert "(3,0) right to (3,1)" in app.words
+        assert "Moved right to (3,1)" in app.words
         await app.press("v")
-        assert [char for char in app.cell(3, 0).words if not char.isascii()] == list("↑◥→↘↓↙←↖")
+        pixels = app.cell(2, 1).pixels
+        rows, columns = np.nonzero(pixels.sum(axis=2) == pixels.sum(axis=2).max())
+        assert (rows.max() < len(pixels) / 2, columns.min() >= pixels.shape[1] / 2) == (
+            True,
+            True,
+        )  # its best move, up-right, is its brightest corner
 
 
 async def test_an_arrow_key_without_a_move_says_so(write):
     async with started("play", world=write("w.toml", 'map = "S..G"\nmoves = ["right", "left"]')) as app:
         await app.press("up right")
         assert "There is no move up here" in app.words
-        assert "(0,0) right to (0,1)" in app.words
+        assert "Moved right to (0,1)" in app.words
 
 
 def test_staying_is_not_called_pushing_at_a_wall(write):

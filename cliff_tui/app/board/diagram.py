@@ -33,7 +33,9 @@ def draw_diagram(pen: Pen, scene: Scene, rooms: Rooms, shading: Shading | None) 
     box_rows = 3 if pen.height >= 2 * (diagram_rows(world.n_states) or 0) + 1 else 1
     half = max(map(cell_len, rooms.labels)) // 2 + (2 if box_rows == 1 else 4)
     points = _room_centres(world, pen.width, pen.height, half, box_rows // 2)
-    cells: list[list[tuple[str, Style]]] = [[(" ", palette.text("text"))] * pen.width for _ in range(pen.height)]
+    cells: list[list[tuple[str, Style]]] = [
+        [(" ", palette.text("text", pen.paper))] * pen.width for _ in range(pen.height)
+    ]
     boxes = {
         (x + across, y + down): room
         for room, (x, y) in enumerate(points)
@@ -46,15 +48,15 @@ def draw_diagram(pen: Pen, scene: Scene, rooms: Rooms, shading: Shading | None) 
     doors = [(a, b) for a, b in np.argwhere(world.allowed & ~world.terminal[:, None]).tolist() if a != b]
     heads = []
     for door in sorted(doors, key=lambda door: (door in picked, door in on_route)):
-        role = "strong" if door in picked else "route" if door in on_route else "dim"
+        role = "strong" if door in picked else "accent" if door in on_route else "dim"
         line = _straight_line(points[min(door)], points[max(door)], pen.height, pen.width, palette.ascii)
         line = [(point, char) for point, char in (line if door[0] < door[1] else line[::-1]) if point not in boxes]
         for (x, y), char in line:
-            cells[y][x] = (_crossed(cells[y][x][0], char), palette.text(role))
+            cells[y][x] = (_crossed(cells[y][x][0], char), palette.text(role, pen.paper))
         if line and (role != "dim" or not world.allowed[door[1], door[0]]):
             heads.append((line[-1][0], _arrowhead(pen, points[door[0]], points[door[1]], role != "dim"), role))
     for (x, y), head, role in heads:
-        cells[y][x] = (head, palette.text(role))
+        cells[y][x] = (head, palette.text(role, pen.paper))
 
     for room, (x, y) in enumerate(points):
         texts, box_style = _box(pen, scene, rooms, room, shading, 2 * half + 1)
@@ -69,16 +71,16 @@ def _box(
     pen: Pen, scene: Scene, rooms: Rooms, room: int, shading: Shading | None, width: int
 ) -> tuple[list[str], Style]:
     world, palette, symbols = scene.world, pen.palette, symbols_for(pen.palette)
-    background = palette.ramp[shading.shades[room]] if shading else palette.colours["ground"]
+    background = shading.ramp[shading.shades(shading.numbers)[room]] if shading else palette.colours["ground"]
     before, after = " ", ("o" if palette.ascii else "↺") if world.allowed[room, room] else " "
     if world.goal[room]:
-        background, after = palette.colours["cheer" if scene.event else "goal"], symbols.arrival
+        background, after = palette.colours["goal"], symbols.flag
     if room in scene.marked:
-        background, before = palette.colours["mark"], symbols.finding
+        background, before = palette.colours["marked"], symbols.finding
     if room in (scene.picked_action, scene.cursor):
-        background, before = palette.colours["touched"], ">" if room == scene.picked_action else "["
+        background, before = palette.colours["updated"], ">" if room == scene.picked_action else "["
     if room == scene.agent:
-        background, before = palette.colours["agent"], symbols.agent
+        background, before = palette.colours["head"], symbols.agent
     value = "GOAL" if world.goal[room] else shading.text(shading.numbers[room], width - 2) if shading else ""
     texts = ["", f"{before}{rooms.labels[room]}{after}", value]
     return [aligned(text, width, "centre") for text in texts], palette.on(background, bold=True)

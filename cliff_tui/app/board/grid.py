@@ -1,36 +1,22 @@
-"""A grid world as lines of text: how big its cells are, and which of them show."""
+"""A grid world as a picture, built up in layers: ground, route, terrain, text, marks and the character."""
 
-from typing import NamedTuple
+import numpy as np
 
-from rich.segment import Segment
-
-from cliff_tui.app.board.cells import CellStyler
+from cliff_tui.app.board import marks
+from cliff_tui.app.board.legend import grid_legend
+from cliff_tui.app.board.move_colours import SMALLEST_TILE, draw_q_values
 from cliff_tui.app.board.scene import Scene, View
 from cliff_tui.app.board.shading import Shading, shade
-from cliff_tui.app.board.tiles import CellSize, draw_tile, fits_in_cross
+from cliff_tui.app.board.sprites import draw_character, draw_flag
+from cliff_tui.app.board.terrain import Terrain, is_lake
+from cliff_tui.app.board.tile_text import TileWriter
+from cliff_tui.app.board.viewport import TileSize, Viewport, fit, largest_tile
+from cliff_tui.app.drawing.palette import Palette
 from cliff_tui.app.drawing.pen import Line, Pen
+from cliff_tui.app.drawing.picture import Box, Picture
 from cliff_tui.app.drawing.symbols import symbols_for
-from cliff_tui.words import number
-from cliff_tui.worlds.grid import STANDARD_SYMBOLS, TRAP, WALL, Grid
-from cliff_tui.worlds.moves import DIRECTIONS
-
-_WIDEST, _TALLEST = 18, 8
-
-
-class Viewport(NamedTuple):
-    """The part of the grid that shows, and where on the board it lies."""
-
-    grid: Grid
-    cell: CellSize
-    rows: range
-    columns: range
-    left: int
-    top: int
-
-    def __str__(self) -> str:
-        """Which part shows, if not all."""
-        parts = zip(("rows", "columns"), (self.rows, self.columns), self.grid.shape, strict=True)
-        return ", ".join(f"{name} {shown[0]}-{shown[-1]}" for name, shown, total in parts if len(shown) < total)
+from cliff_tui.arrays import Bools, Ints
+from cliff_tui.worlds.grid import Grid
 
 
 class GridRenderer:
@@ -38,85 +24,125 @@ class GridRenderer:
 
     def __init__(self) -> None:
         self.viewport: Viewport | None = None
+        self._shading: Shading | None = None
+        self._terrain: tuple[object, Terrain] | None = None
 
     @staticmethod
-    def rows_needed(grid: Grid) -> int:
-        return grid.shape[0] + any(grid.wind)
+    def measure(grid: Grid, width: int, height: int) -> tuple[float, int]:
+        tile = largest_tile(grid, width, height - any(grid.wind))
+        shown = min(width // tile.width, grid.shape[1]) * min(height // tile.height, grid.shape[0])
+        return shown * tile.width * tile.height, min(grid.shape[0] * tile.height + any(grid.wind), height)
 
-    def draw(self, pen: Pen, scene: Scene, grid: Grid, with_legend: bool) -> tuple[list[Line], str]:
-        self.viewport = viewport = _fit(
-            scene, grid, pen.width, pen.height - with_legend - any(grid.wind), self.viewport
-        )
-        shading, size, width = shade(scene), viewport.cell, grid.shape[1]
-        styler, margin = CellStyler(pen.palette, scene, grid, size, shading), pen(" " * viewport.left)
-        lines: list[Line] = [[] for _ in range(viewport.top)]
-        for row in viewport.rows:
-            tiles = [draw_tile(styler.style(row * width + column), size, pen.palette) for column in viewport.columns]
-            lines += [[margin, *(segment for tile in tiles for segment in tile[y])] for y in range(size.height)]
+    def draw(self, pen: Pen, scene: Scene, grid: Grid) -> list[Line]:
+        height, self._shading = pen.height - any(grid.wind), shade(scene, pen.palette)
+        tile = largest_tile(grid, pen.width, height)
+        if scene.view is View.Q and self._shading:
+            tile = TileSize(*map(max, tile, SMALLEST_TILE))
+        focus = next((state for state in (scene.cursor, scene.agent) if state is not None), 0)
+        self.viewport = viewport = fit(grid, tile, pen.width, height, focus, self.viewport)
+        margin = [pen(" " * viewport.left)] if viewport.left else []
+        lines = self._picture(scene, viewport, pen.palette).lines()
         if any(grid.wind):
-            pushes = [grid.wind[column] for column in viewport.columns]
-            gusts = [f"{'↑' if push > 0 else '↓'}{abs(push)}" if push else "" for push in pushes]
-            cells = (gust[: size.width].center(size.inner_width).ljust(size.width) for gust in gusts)
-            lines.append([margin, pen("".join(cells), "series1")])
-        if with_legend:
-            lines += [[] for _ in range(pen.height - 1 - len(lines))]
-            lines += pen.centred([_legend(pen, scene, viewport, shading)])
-        return lines, str(viewport)
+            lines.append(_wind(pen, viewport))
+        return [Line()] * viewport.top + [margin + line for line in lines]
+
+    def legend(self, pen: Pen, scene: Scene) -> Line:
+        return grid_legend(pen, scene, self.viewport, self._shading) if self.viewport else []
 
     def state_at(self, x: int, y: int) -> int | None:
-        if self.viewport is None:
-            return None
-        grid, cell, rows, columns, left, top = self.viewport
-        row, column = (y - top) // cell.height, (x - left) // cell.width
-        is_inside = 0 <= row < len(rows) and 0 <= column < len(columns)
-        return rows[row] * grid.shape[1] + columns[column] if is_inside else None
+        return self.viewport.state_at(x, y) if self.viewport else None
+
+    def _picture(self, scene: Scene, viewport: Viewport, palette: Palette) -> Picture:
+        grid, tile, shading = viewport.grid, viewport.tile, self._shading
+        is_icy = is_lake(grid) or bool(scene.world.slips)
+        if self._terrain is None or self._terrain[0] != (grid, tile, palette, is_icy):
+            self._terrain = (grid, tile, palette, is_icy), Terrain(grid, tile, palette, is_icy)
+        terrain, (x, y, width, height) = self._terrain[1], viewport.part
+        part, picture = (slice(2 * y, 2 * (y + height)), slice(x, x + width)), terrain.picture.cropped(viewport.part)
+        papers = _ground_colours(scene, shading, palette, is_icy)
+        is_bare = np.ones(len(papers), dtype=bool) if shading is None else ~shading.is_shaded
+        tone = terrain.tone[part] + terrain.tufts[part] * _as_pixels(is_bare, viewport)
+        ground = _as_pixels(papers, viewport) + tone[:, :, None]
+        picture.pixels[:] = np.where(terrain.is_solid[part][:, :, None], picture.pixels, ground.clip(0, 255))
+        if scene.view is View.Q and shading:
+            draw_q_values(picture, scene, viewport, shading, palette)
+        else:
+            if scene.view is not View.TILES:
+                _mark_moves(picture, scene, viewport, palette)
+                _draw_route(picture, scene, viewport, palette)
+            TileWriter(picture, scene, viewport, palette).write_all(shading, list(map(tuple, papers.tolist())))
+        _mark_states(picture, scene, viewport, palette)
+        _draw_agent(picture, scene, viewport, palette)
+        return picture
 
 
-def _fit(scene: Scene, grid: Grid, width: int, height: int, before: Viewport | None) -> Viewport:
-    """The largest cells that fit. If even the smallest do not, the viewport follows the agent or the cursor."""
-    rows, columns = grid.shape
-    across, down = min((width + 1) // columns, _WIDEST), min(height // rows, _TALLEST)
-    across, down = min(across, 3 * max(down, 1) + 2), min(down, across // 2 + 1)
-    size = CellSize(max(across, 2), max(down, 1), has_seam=down >= 3)
-    if scene.view is View.Q and scene.q is not None:
-        needed = 3 if fits_in_cross(grid.moves, size) else len(grid.moves)
-        size = CellSize(max(size.width, 7), max(size.height, needed), has_seam=size.height > needed)
-    focus = next((state for state in (scene.cursor, scene.agent) if state is not None), 0)
-    shown_rows = _span(focus // columns, rows, height // size.height, before.rows.start if before else 0)
-    fitting = (width + (size.width > 2)) // size.width
-    shown_columns = _span(focus % columns, columns, fitting, before.columns.start if before else 0)
-    left, top = (width + 1 - len(shown_columns) * size.width) // 2, (height - len(shown_rows) * size.height) // 2
-    return Viewport(grid, size, shown_rows, shown_columns, max(left, 0), max(top, 0))
+def _as_pixels(by_state: Ints | Bools, viewport: Viewport) -> Ints:
+    tiles = by_state.reshape(viewport.grid.shape + by_state.shape[1:])[np.ix_(viewport.rows, viewport.columns)]
+    return tiles.repeat(2 * viewport.tile.height, axis=0).repeat(viewport.tile.width, axis=1).astype(np.int16)
 
 
-def _span(focus: int, total: int, fitting: int, start: int) -> range:
-    """Moves only when the focus nears an edge, so that the picture stays still."""
-    count = min(max(fitting, 1), total)
-    margin = min(2, (count - 1) // 2)
-    start = min(max(start, focus + margin + 1 - count), focus - margin)
-    start = min(max(start, 0), total - count)
-    return range(start, start + count)
+def _ground_colours(scene: Scene, shading: Shading | None, palette: Palette, is_icy: bool) -> Ints:
+    scenery = "ice" if is_icy else "grass"
+    plain = palette.colours["ground" if shading else scenery] if palette.has_pixels else palette.colours["background"]
+    colours = np.full((scene.world.n_states, 3), plain)
+    if shading is None:
+        return colours
+    return np.where(shading.is_shaded[:, None], np.array(shading.ramp)[shading.shades(shading.numbers)], colours)
 
 
-def _legend(pen: Pen, scene: Scene, viewport: Viewport, shading: Shading | None) -> Line:
-    """As much as fits, the most needed first."""
-    symbols, grid = symbols_for(pen.palette), viewport.grid
-    shows_route = scene.policy is not None and scene.view is not View.TILES and scene.knows_moves
-    entries = [
-        (bool(str(viewport)), "", str(viewport), "dim"),
-        (scene.knows_moves, symbols.agent, "agent", "strong"),
-        (bool(scene.marked), symbols.finding, "marked", "strong"),
-        (shows_route, symbols.arrow(DIRECTIONS["right"], heavy=True), "route", "route"),
-        (any(grid.wind), "↑1", "wind", "series1"),
-        (scene.world.is_stochastic, symbols.slip, "slip", "strong"),
-        (bool(scene.touched), symbols.touched, "updated", "strong"),
-        (TRAP in grid.symbols, symbols.trap, "trap", "bad"),
-        (WALL in grid.symbols, symbols.wall, "wall", "dim"),
-        *((s not in STANDARD_SYMBOLS, s, f"{t.name} {number(t.reward)}", "strong") for s, t in grid.tiles.items()),
-    ]
-    line = [*shading.legend(pen, 6 if pen.width < 70 else 12), pen("  ")] if shading else []
-    for is_needed, symbol, meaning, role in entries:
-        entry = [pen(symbol, role), pen(f" {meaning}  ", "dim")] if is_needed else []
-        if entry and Segment.get_line_length(line + entry) <= pen.width + 2:
-            line += entry
-    return line
+def _draw_route(picture: Picture, scene: Scene, viewport: Viewport, palette: Palette) -> None:
+    """It stops at the edge of a goal or a trap, and leaves what is drawn there alone."""
+    boxes = [viewport.box(state) for state in scene.route]
+    corners = [(box.x + box.width // 2, 2 * (box.y + viewport.tile.arrow_row) + 1) for box in boxes]
+    if len(boxes) > 1 and scene.world.terminal[scene.route[-1]]:
+        (x, y), end = corners[-2], boxes[-1]
+        corners[-1] = min(max(x, end.x - 1), end.x + end.width), min(max(y, 2 * end.y - 1), 2 * (end.y + end.height))
+    marks.draw_line(picture, corners, viewport.tile.line_width, palette)
+
+
+def _mark_moves(picture: Picture, scene: Scene, viewport: Viewport, palette: Palette) -> None:
+    marked = {scene.updated_pair: "updated"} if scene.updated_pair else {}
+    if viewport.tile.height > 1:
+        marked |= dict.fromkeys(zip(*scene.feared.nonzero(), strict=True), "fear")
+    for (state, action), role in marked.items():
+        marks.mark_move(picture, viewport.box(state), viewport.grid.moves[action].direction or (0, 0), role, palette)
+
+
+def _mark_states(picture: Picture, scene: Scene, viewport: Viewport, palette: Palette) -> None:
+    symbols, colours = symbols_for(palette), palette.colours
+    if scene.footfall is not None and scene.view is not View.Q:
+        for state in np.flatnonzero(scene.footfall).tolist():
+            marks.draw_footprints(picture, viewport.box(state), scene.footfall[state], palette)
+    is_small = viewport.tile.width < 4 or viewport.tile.height < 2
+    changed = scene.changed | ({scene.updated_pair[0]} if scene.updated_pair and is_small else set())
+    for box in map(viewport.box, changed if scene.view is not View.TILES else ()):
+        picture.write(box.x, box.y + box.height - 1, symbols.changed, colours["updated"], bold=True)
+    for box in map(viewport.box, scene.marked):
+        marks.draw_frame(picture, box, "marked", palette)
+        picture.write(box.x, box.y, symbols.finding, paper=colours["marked"], bold=True)
+
+
+def _draw_agent(picture: Picture, scene: Scene, viewport: Viewport, palette: Palette) -> None:
+    if pose := scene.pose:
+        box, end = viewport.box(pose.state), viewport.box(pose.towards)
+        down = 2 * ((end.y - box.y) * pose.progress + box.height * pose.shift[0])
+        across = (end.x - box.x) * pose.progress + box.width * pose.shift[1]
+        if pose.mood == "happy" and palette.has_pixels and box.height > 1:  # it has taken the flag, and holds it up
+            picture.fill_box(box, palette.colours["goal"])
+            picture.reserve(box.x, 2 * box.y, box.width, 2 * box.height)
+            lift = box.height - 1 - round(down / 2)
+            draw_flag(
+                picture, Box(box.x + box.width // 3, box.y - lift, box.width - box.width // 3, box.height), palette
+            )
+        draw_character(picture, box, (down, across), pose, palette)
+    if scene.burst:
+        marks.draw_burst(picture, viewport.box(scene.burst.transition.landing), scene.burst, palette)
+    if scene.cursor is not None:
+        marks.draw_frame(picture, viewport.box(scene.cursor), "eye", palette)
+
+
+def _wind(pen: Pen, viewport: Viewport) -> Line:
+    width, pushes = viewport.tile.width, [viewport.grid.wind[column] for column in viewport.columns]
+    gusts = [f"{'↑' if push > 0 else '↓'}{abs(push)}" if push else "" for push in pushes]
+    text = "".join(gust[:width].center(width) for gust in gusts)
+    return [pen(f"wind{text[4:]}" if text[:5].isspace() else text, "series1")]

@@ -1,23 +1,25 @@
 """What a mode hands to the board: everything to draw for one frame."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from enum import Enum
-from typing import Self
+from functools import cached_property
 
 import numpy as np
 
-from cliff_tui.arrays import Floats, Ints
+from cliff_tui.app.board.motion import Burst, Pose
+from cliff_tui.arrays import Bools, Floats, Ints
 from cliff_tui.worlds.moves import Transition
 from cliff_tui.worlds.world import Definition, World
 
+WATCHABLE = 10  # up to so many steps a second, single steps can be followed
+
 
 class View(Enum):
-    VALUES = "Values and policy"
+    VALUES = "Values"
     Q = "Q-values"
     VISITS = "Visits"
     ERROR = "Distance from exact"
-    TILES = "Tiles"
+    TILES = "Rewards"
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,25 +28,26 @@ class Scene:
     agent: int | None
     view: View = View.TILES
     q: Floats | None = None
-    policy: Ints | None = None  # -1 where no move stands out
+    policy: Ints | None = None  # for a table that has no Q-values; -1 where it names no move
     exact: Floats | None = None
+    first_value: float | None = None  # of a table that is still learning, whose colours must not follow its own range
     values: Floats | None = None  # by state, for a table that holds those; otherwise they follow from `q`
+    epsilon: float = 0.0  # a state's value is that of the ε-greedy policy, in `q` and in `exact`; at 0 it is max Q
     visits: Ints | None = None
     route: tuple[int, ...] = ()
-    trail: tuple[int, ...] = ()
     last: Transition | None = None
-    touched: Mapping[int, float] = field(default_factory=dict)  # how strongly the last step changed each state
+    n_steps: int = 0
+    speed: float = 0  # in steps a second; 0 while each waits for a key
     updated_pair: tuple[int, int] | None = None
+    changed: frozenset[int] = frozenset()  # other states whose values the last step changed
     marked: frozenset[int] = frozenset()  # a loop, or a finding's states
     cursor: int | None = None
     picked_action: int | None = None  # picked but not yet taken
     draft: Definition | None = None  # an edit that may not yet make a world
-    ripple: int = 0  # how far the splash of a fall or an arrival has spread
-    epsilon: float = 0.0  # a state's value is that of the ε-greedy policy, in `q` and in `exact`; at 0 it is max Q
-
-    @property
-    def shows_epsilon_greedy_values(self) -> bool:
-        return self.view is View.VALUES and self.epsilon > 0
+    # The board adds these, since they depend on the frames before.
+    pose: Pose | None = None
+    burst: Burst | None = None
+    footfall: Floats | None = None  # by state, from 0 to 1: where it has been lately, when it is too fast to follow
 
     @property
     def knows_moves(self) -> bool:
@@ -53,26 +56,35 @@ class Scene:
 
     @property
     def title(self) -> str:
-        return "Values of the ε-greedy policy" if self.shows_epsilon_greedy_values else self.view.value
+        return "ε-greedy values" if self.view is View.VALUES and self.epsilon > 0 else self.view.value
 
     @property
     def definition(self) -> Definition:
         return self.draft or self.world.definition
 
-    @property
-    def event(self) -> Transition | None:
-        """The last move, if it was a fall or an arrival."""
-        return self.last if self.last and (self.last.fell or self.last.arrived) else None
+    @cached_property
+    def best(self) -> Bools:
+        """By (state, action): each state's greedy moves, with all that tie."""
+        if self.q is None:
+            policy = np.full(self.world.n_states, -1) if self.policy is None else self.policy
+            return (policy[:, None] == np.arange(self.world.n_actions)) | (policy[:, None] < 0)
+        top = self.q.max(axis=1, keepdims=True)
+        with np.errstate(invalid="ignore"):
+            return (self.q == top) | (self.q >= top - 1e-9 * abs(top))
 
-    def with_trail(self, recent: Sequence[Transition]) -> Self:
-        """With the trail that these moves left since the last fall or arrival."""
-        breaks = [index for index, each in enumerate(recent[:-1]) if each.fell or each.terminated]
-        trail = tuple(each.state for each in recent[breaks[-1] + 1 if breaks else 0 :])
-        return replace(self, trail=trail, last=recent[-1] if recent else None)
+    @cached_property
+    def has_preference(self) -> Bools:
+        """The states whose moves do not all look the same."""
+        allowed = self.world.allowed
+        is_only_move = (allowed.sum(axis=1) == 1) & (self.q is not None and self.q.max(axis=1) != 0)
+        return ((allowed & ~self.best).any(axis=1) | is_only_move) & self.world.has_value
 
-
-def preferred_actions(world: World, q: Floats, policy: Ints) -> Ints:
-    """The policy, with -1 where all moves look the same, so that an arrow always means a preference."""
-    worst = q.min(axis=1, where=world.allowed, initial=np.inf)
-    is_level = (q.max(axis=1) == worst) & ((world.allowed.sum(axis=1) > 1) | (worst == 0))
-    return np.where(is_level, -1, policy)
+    @cached_property
+    def feared(self) -> Bools:
+        """By (state, action): the moves that make for a trap, and that the table ranks well below its best."""
+        world = self.world
+        if self.q is None or not world.can_fall:
+            return np.zeros_like(world.allowed)
+        with np.errstate(invalid="ignore"):
+            is_far_below = self.q < self.q.max(axis=1, keepdims=True) + 2 * min(world.max_step_reward, 0)
+        return world.fell[:, :, 0] & is_far_below & ~self.best & world.has_value[:, None]

@@ -1,4 +1,4 @@
-"""What each view measures in every state, as numbers and as shades."""
+"""What each view measures in every state, as numbers and as colours."""
 
 from typing import NamedTuple
 
@@ -7,18 +7,26 @@ from rich.segment import Segment
 
 from cliff_tui.analysis.solve import state_values
 from cliff_tui.app.board.scene import Scene, View
-from cliff_tui.app.drawing.palette import SHADES
+from cliff_tui.app.drawing.palette import RGB, SHADES, Palette
 from cliff_tui.app.drawing.pen import Line, Pen
-from cliff_tui.arrays import Floats, Ints
+from cliff_tui.arrays import Bools, Floats, Ints
 from cliff_tui.words import fitted, number
 
 
 class Shading(NamedTuple):
-    numbers: Floats
-    shades: Ints
+    numbers: Floats  # by state
+    is_shaded: Bools  # a state that has learnt nothing stays plain, so that learning is seen to spread
     low: float
     high: float
-    places: int  # decimals worth showing; -1 for counts
+    places: int  # decimals worth showing; -1 for counts, which are on a logarithmic scale
+    ramp: list[RGB]
+
+    def shades(self, numbers: Floats) -> Ints:
+        """Positions on the ramp."""
+        with np.errstate(all="ignore"):
+            scale = np.log if self.places < 0 else np.asarray
+            fraction = (scale(numbers) - scale(self.low)) / (scale(self.high) - scale(self.low))
+        return (np.nan_to_num(fraction).clip(0, 1) * (SHADES - 1)).round().astype(int)
 
     def text(self, value: float, width: int) -> str:
         if self.places >= 0:
@@ -31,26 +39,34 @@ class Shading(NamedTuple):
         return fitted(value, width, 0)
 
     def legend(self, pen: Pen, swatches: int) -> Line:
-        ramp = [pen.palette.ramp[step * (SHADES - 1) // (swatches - 1)] for step in range(swatches)]
-        low, high = (self.text(end, 4) if self.places < 0 else number(end, self.places) for end in self[2:4])
+        ramp = [self.ramp[step * (SHADES - 1) // (swatches - 1)] for step in range(swatches)]
+        low, high = (
+            self.text(end, 4) if self.places < 0 else number(end, self.places) for end in (self.low, self.high)
+        )
         return [pen(f"{low} ", "dim"), *(Segment(" ", pen.palette.on(each)) for each in ramp), pen(f" {high}", "dim")]
 
 
-def shade(scene: Scene) -> Shading | None:
+def shade(scene: Scene, palette: Palette) -> Shading | None:
     """The scale spans the states' values and not every move's, so the -100 of a fall never flattens it."""
     world, q, view = scene.world, scene.q, scene.view
     if q is None or view is View.TILES or (view is View.ERROR and scene.exact is None):
         return None
+    if view is View.VISITS and scene.visits is not None:
+        counts = scene.visits[scene.visits > 0]
+        fewest = float(counts.min()) if len(counts) else 1.0
+        most = max(float(counts.max(initial=0)), 4 * fewest)
+        return Shading(scene.visits.astype(float), scene.visits > 0, fewest, most, -1, palette.ramps["amount"])
     with np.errstate(all="ignore"):
-        numbers = state_values(world, q, scene.epsilon) if scene.values is None else scene.values
-        if view is View.VISITS and scene.visits is not None:
-            numbers = scene.visits.astype(float)
-        elif view is View.ERROR and scene.exact is not None:
-            numbers = abs(numbers - state_values(world, scene.exact, scene.epsilon))
-        bounded = np.nan_to_num(numbers).clip(-1e300, 1e300)
-        reachable = bounded[world.reachable]
-        low, high = float(reachable.min()) if view in (View.VALUES, View.Q) else 0.0, float(reachable.max())
-        scale = np.log1p if view is View.VISITS else np.asarray
-        fraction = (scale(bounded) - scale(low)) / ((scale(high) - scale(low)) or np.inf)
-    places = -1 if view is View.VISITS else 1 if max(abs(low), abs(high)) > 2 and view is not View.ERROR else 2
-    return Shading(numbers, (fraction.clip(0, 1) * (SHADES - 1)).round().astype(int), low, high, places)
+        values = state_values(world, q, scene.epsilon) if scene.values is None else scene.values
+        exact = values if scene.exact is None else state_values(world, scene.exact, scene.epsilon)
+        # The exact values never move, so a colour keeps its meaning while the table learns.
+        span = np.nan_to_num(values if scene.first_value is None else exact).clip(-1e300, 1e300)[world.reachable]
+        low, high = float(span.min()), float(span.max())
+        # A first value far outside that range would squeeze all the colours together.
+        if scene.first_value is not None and low - (high - low) <= scene.first_value <= high + (high - low):
+            low, high = min(low, scene.first_value), max(high, scene.first_value)
+        if view is View.ERROR:
+            return Shading(abs(values - exact), world.has_value, 0.0, (high - low) / 2 or 1, 2, palette.ramps["amount"])
+    has_learnt = scene.has_preference | (scene.first_value is None and (values != 0) & world.has_value)
+    places = 1 if max(abs(low), abs(high)) > 2 else 2
+    return Shading(values, has_learnt, low if low < high else high - 1, high, places, palette.ramps["value"])

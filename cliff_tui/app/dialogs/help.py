@@ -10,7 +10,7 @@ from textual.containers import Horizontal
 from textual.widget import Widget
 from textual.widgets import Static
 
-from cliff_tui.app.board.board import RENDERERS
+from cliff_tui.app.board.board import renderer_for
 from cliff_tui.app.dialogs.base import Dialog
 from cliff_tui.app.drawing.symbols import symbols_for
 from cliff_tui.app.keys import Key
@@ -22,18 +22,15 @@ class Help(Dialog):
     BINDINGS: ClassVar[list[BindingType]] = [("question_mark,q,enter", "close")]
     SCROLLS = True
 
-    def __init__(self, mode_texts: Path, world: World, keys: Sequence[Key[Any]]) -> None:
+    def __init__(self, mode_texts: Path, world: World, keys: Sequence[Key[Any]], about: str) -> None:
         mode, shared = (
             tomllib.loads(path.read_text("utf-8")) for path in (mode_texts, Path(__file__).with_suffix(".toml"))
         )
         super().__init__(f"Help: {mode['title']}", "↑ ↓ scroll · esc: close")
-        groups = [shared[name] for name in (RENDERERS[type(world.definition)].HELP, *mode["groups"])]
+        groups = [shared[name] for name in (renderer_for(world.definition).HELP, *mode["groups"])]
         symbols, moves = symbols_for(self.app.palette), world.moves if world.has_directions else USUAL_MOVES
-        names = symbols._asdict() | {
-            "arrows": "".join(symbols.arrow(move) for move in moves),
-            "route": "".join(symbols.arrow(move, heavy=True) for move in moves),
-        }
-        self._introduction = mode["introduction"]
+        names = symbols._asdict() | {"arrows": "".join(symbols.arrow(move, heavy=True) for move in moves)}
+        self._introduction = "\n\n".join(filter(None, [mode["introduction"], about]))
         terms = [row for group in (*groups, mode["terms"]) for row in group.items()]
         self._rows = [(term.format(**names), meaning.format(**names)) for term, meaning in terms]
         self._key_rows = [(key.shown, key.help) for key in keys] + [("ctrl+p", "Find any of these by name")]

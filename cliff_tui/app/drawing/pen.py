@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import zip_longest
 from typing import TypeAlias
 
 from rich.cells import cell_len
@@ -19,15 +20,19 @@ _CONSOLE = Console()  # Rich asks for one to wrap text, though nothing is writte
 class Pen:
     """Writes for a panel of one size. A *role*, such as "dim" or "bad", names a colour in the palette."""
 
-    def __init__(self, palette: Palette, width: int, height: int) -> None:
+    def __init__(self, palette: Palette, width: int, height: int, paper: RGB | None = None) -> None:
         self.palette, self.width, self.height = palette, max(width, 1), height
+        self.paper = paper or palette.colours["background"]
+
+    def resized(self, width: int, height: int) -> "Pen":
+        return Pen(self.palette, width, height, self.paper)
 
     def plain(self, text: str) -> str:
         """In ASCII, if that was asked for."""
         return to_ascii(text) if self.palette.ascii else text
 
-    def __call__(self, text: str, role: str = "text", background: RGB | None = None) -> Segment:
-        return Segment(self.plain(text), self.palette.text(role, background))
+    def __call__(self, text: str, role: str = "text", background: RGB | None = None, bold: bool = False) -> Segment:
+        return Segment(self.plain(text), self.palette.text(role, background or self.paper, bold))
 
     def paragraph(self, text: str, role: str = "text") -> list[Line]:
         return [[self(line, role)] for line in self.wrap(text, self.width)]
@@ -59,6 +64,16 @@ class Pen:
     def wrap(self, text: str, width: int) -> list[str]:
         return _wrapped(self.plain(text), max(width, 1))
 
+    def spread(self, left: Line, right: Line) -> Line:
+        """One line with a part at each end."""
+        gap = self.width - Segment.get_line_length(left) - Segment.get_line_length(right)
+        return [*left, self(" " * max(gap, 0)), *right]
+
+    def beside(self, left: Sequence[Line], right: Sequence[Line], column: int) -> list[Line]:
+        """Two blocks of lines, the second beginning at `column`."""
+        pairs = zip_longest(left, right, fillvalue=Line())
+        return [[*first, self(" " * (column - Segment.get_line_length(first))), *second] for first, second in pairs]
+
     def notice(self, text: str, role: str = "strong") -> list[Line]:
         """A message that has the whole panel to itself."""
         return [[]] * (self.height // 3) + self.centred(self.paragraph(text, role))
@@ -69,6 +84,8 @@ class Pen:
 
 @lru_cache(maxsize=256)
 def _wrapped(text: str, width: int) -> list[str]:
+    if cell_len(text) <= width and "\n" not in text:
+        return [text.rstrip()]
     return [line.plain.rstrip() for line in Text(text).wrap(_CONSOLE, width)]
 
 

@@ -1,4 +1,4 @@
-"""The characters on the board, in Unicode and in ASCII."""
+"""The characters on the board and in the panels, in Unicode and in ASCII."""
 
 from typing import NamedTuple
 
@@ -13,21 +13,25 @@ class Symbols(NamedTuple):
     arrows: str  # these two follow DIRECTIONS
     heavy_arrows: str
     agent: str
-    trail: str
+    tie: str  # of all of a cell's moves
     fall: str
     arrival: str
-    trap: str
-    wall: str
-    slip: str = "~"
-    touched: str = "+"
+    cut_short: str
+    flag: str
+    best: str
+    thick: str  # these three make bars and sliders
+    thin: str
+    knob: str
+    texture: str
+    changed: str = "+"
     finding: str = "!"
 
     def arrow(self, move: Move, heavy: bool = False) -> str:
         return (self.heavy_arrows if heavy else self.arrows)[_ARROWS.index(move.arrow)]
 
 
-UNICODE = Symbols(_ARROWS, "▲▼◄►◤◥◣◢◉", "●", "·", "╳", "★", "░", "▓")  # noqa: RUF001
-ASCII = Symbols(to_ascii(_ARROWS), "UDLR7913O", "@", ".", "X", "*", ":", "#")
+UNICODE = Symbols(_ARROWS, "▲▼◄►◤◥◣◢◉", *"☻·✗●○⚑✓━─●░")
+ASCII = Symbols(to_ascii(_ARROWS), to_ascii(_ARROWS), *"@.xo-G*=-O:")
 
 
 def symbols_for(palette: Palette) -> Symbols:

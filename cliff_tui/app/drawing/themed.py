@@ -6,17 +6,18 @@ from pathlib import PurePath
 from textual.app import App
 from textual.color import Color
 from textual.filter import LineFilter
+from textual.theme import Theme
 
 from cliff_tui.app.drawing.ascii import AsciiFilter
-from cliff_tui.app.drawing.palette import Palette
+from cliff_tui.app.drawing.palette import Depth, Palette
 from cliff_tui.words import to_ascii
 
 
 class ThemedApp(App[None]):
-    def __init__(self, ascii: bool, stylesheets: list[str | PurePath]) -> None:
+    def __init__(self, ascii: bool, is_dark: bool, stylesheet: PurePath) -> None:
         self._ascii_filters = [AsciiFilter()] if ascii else []
-        super().__init__(css_path=stylesheets)
-        self.palette = self._new_palette()
+        super().__init__(css_path=stylesheet)
+        self._use_theme(is_dark)
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*super().get_line_filters(), *self._ascii_filters]
@@ -31,10 +32,26 @@ class ThemedApp(App[None]):
         self.notify(self.plain(message), severity="error" if is_error else "information", timeout=seconds, markup=False)
 
     def action_switch_theme(self) -> None:
-        self.theme = "textual-light" if self.current_theme.dark else "textual-dark"
-        self.palette = self._new_palette()
+        self._use_theme(not self.palette.is_dark)
 
-    def _new_palette(self) -> Palette:
-        variables = self.get_css_variables()
-        background, foreground = (Color.parse(variables[name]).rgb for name in ("background", "foreground"))
-        return Palette(background, foreground, self.console.color_system or "", ascii=bool(self._ascii_filters))
+    def _use_theme(self, is_dark: bool) -> None:
+        """Dialogs take their colours from Textual's theme, so that is made from the palette."""
+        depths: dict[str | None, Depth] = {"truecolor": "truecolor", "256": "256"}
+        depth = depths.get(self.console.color_system, "standard")
+        self.palette = Palette(is_dark, depth, bool(self._ascii_filters), has_colour=not self.no_color)
+        colours = {role: Color(*colour).hex for role, colour in self.palette.colours.items()}
+        name = "cliff-dark" if is_dark else "cliff-light"
+        self.register_theme(
+            Theme(
+                name,
+                primary=colours["accent"],
+                error=colours["bad"],
+                success=colours["good"],
+                foreground=colours["text"],
+                background=colours["background"],
+                surface=colours["card"],
+                panel=colours["bar"],
+                dark=is_dark,
+            )
+        )
+        self.theme = name

@@ -4,16 +4,15 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any, ClassVar
 
-from textual.containers import Horizontal, Vertical
-from textual.widget import Widget
-
 from cliff_tui.app import keys
 from cliff_tui.app.board.board import Board
 from cliff_tui.app.dialogs.confirm import Confirm
 from cliff_tui.app.dialogs.saving import SaveAs
+from cliff_tui.app.drawing.panel import Panel
 from cliff_tui.app.editor.editing import Editing, Edits
-from cliff_tui.app.editor.panels import DIGITS, EditingPanel, EditorBoard, EditorBottomPanel, TilesPanel
+from cliff_tui.app.editor.panels import DIGITS, EditorBoard, EditorNarration, TilesPanel
 from cliff_tui.app.keys import Key
+from cliff_tui.app.layout import Places, Share, Stage, compact, wide
 from cliff_tui.app.panels.q_values import ExactBoard
 from cliff_tui.app.screen import ModeScreen
 from cliff_tui.app.session import Session
@@ -44,8 +43,9 @@ class EditorScreen(ModeScreen):
         Key("s", "Save", "Save the world as a file", save_world_dialog),
         Key("e,escape", "Done", "Leave the editor; the edits stay", "done"),
         Key("tab", "Tile", "Choose the next tile", Editing.next_brush),
-        *map(for_training, (keys.FASTER, keys.SLOWER, keys.TRAIN)),
+        *map(for_training, (keys.FASTER, keys.SLOWER, keys.LESS_EXPLORING, keys.MORE_EXPLORING, keys.TRAIN)),
         keys.VIEW,
+        keys.ZOOM,
         *(Key(digit, "", "", partial(Editing.paint_tile, index=index)) for index, digit in enumerate(DIGITS)),
         *keys.ALWAYS,
     )
@@ -53,6 +53,7 @@ class EditorScreen(ModeScreen):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.editing = session.state(Edits).open()
+        self.narration_panel = EditorNarration(self.editing)
         self.state.pace.end_schedule(_LEARNING_SPEED)
 
     @property
@@ -63,11 +64,25 @@ class EditorScreen(ModeScreen):
     def key_target(self) -> Editing:
         return self.editing
 
-    def compose_stage(self) -> Iterable[Widget]:
-        main = Vertical(EditorBoard(self.editing), EditingPanel(self.editing), ChartPanel(), id="main")
-        side = Vertical(RunPanel(), TilesPanel(self.editing), VerdictPanel(), ExactBoard(), id="side")
-        yield Horizontal(main, side, id="top")
-        yield EditorBottomPanel(self.editing)
+    def make_panels(self) -> Iterable[Panel[Any]]:
+        self._board, self._tiles, self._run = EditorBoard(self.editing), TilesPanel(self.editing), RunPanel()
+        self._verdict, self._chart, self._exact = VerdictPanel(), ChartPanel(), ExactBoard()
+        return self._board, self._tiles, self._run, self._verdict, self._chart, self._exact
+
+    def place_panels(self, stage: Stage) -> Places:
+        grid = self.editing.draft
+        if not stage.is_wide:
+            return compact(stage, grid, self._board, [(self._tiles, 0.29), (self._run, 0.29), (self._verdict, 0.42)])
+        side: list[Share] = [(self._run, 10), (self._tiles, 1)]
+        if stage.is_huge:
+            return wide(
+                stage, grid, self._board, [(self._exact, 0.58), (self._chart, 0.42)], [*side, (self._verdict, 1)]
+            )
+        return wide(stage, grid, self._board, [(self._verdict, 0.46), (self._chart, 0.54)], side)
+
+    def on_run_panel_slid(self, event: RunPanel.Slid) -> None:
+        with self.acting():
+            self.state.set_epsilon(event.epsilon)
 
     def on_tiles_panel_chosen(self) -> None:
         self.redraw()

@@ -6,11 +6,14 @@ from typing import NamedTuple
 from rich.cells import cell_len
 from rich.segment import Segment
 from textual import events
+from textual.geometry import Region
 
 from cliff_tui.app.drawing.panel import Canvas, Drawing
 from cliff_tui.app.drawing.pen import Line
 from cliff_tui.app.modes import MODES
 from cliff_tui.words import shortened
+
+_ALWAYS_SHOWN = ("arrows", "w", "e", "?", "q")
 
 
 class KeyHint(NamedTuple):
@@ -43,13 +46,18 @@ class Bar(Canvas):
 
 
 class TopBar(Bar):
-    def draw(self, mode: str, phrases: Sequence[str]) -> None:
-        """The phrases flow on to further lines, so that no setting is ever out of sight."""
+    def draw(self, width: int, mode: str, phrases: Sequence[str]) -> int:
+        """Gives its height. The phrases flow on to further lines, so that no setting is ever out of sight."""
+        self.move_to(Region(0, 0, width, max(self.place.height, 1)))
+        if not width:
+            return 0
         pen, self._targets = self.pen, []
         palette, tabs = pen.palette, Line()
         for number, name in enumerate(MODES, 1):
             label = f"{number} {name.title()}"
-            chosen = Segment(f"[{label}]", palette.on(palette.colours["agent"], bold=True))
+            chosen = Segment(
+                f" {label} " if palette.has_pixels else f"[{label}]", palette.on(palette.colours["route"], bold=True)
+            )
             tab = chosen if name == mode else pen(f" {label} ", "text", palette.colours["bar"])
             self._add(tabs, [tab], f"app.show('{name}')")
         rows, space, dot = [""], pen.width - Segment.get_line_length(tabs) - 2, pen.plain(" · ")
@@ -59,27 +67,27 @@ class TopBar(Bar):
                 rows[-1] = joined
             else:
                 rows, space = [*rows, phrase], pen.width - 2
-        if self.size.height != len(rows):
-            self.styles.height = len(rows)
-        lines = [self._filled([] if y else tabs, row) for y, row in enumerate(rows)]
-        self.show(Drawing(lines[: max(self.size.height, 1)]))
+        self.move_to(Region(0, 0, width, len(rows)))
+        self.show(Drawing([self._filled([] if y else tabs, row) for y, row in enumerate(rows)]))
+        return len(rows)
 
 
 class KeyBar(Bar):
-    def draw(self, hints: Sequence[KeyHint], last: Sequence[KeyHint]) -> None:
-        """As many of `hints` as fit before those that must show."""
-        pen, self._targets = self.pen, []
-        background, line = pen.palette.colours["bar"], Line()
+    def draw(self, hints: Sequence[KeyHint], is_zoomed: bool) -> None:
+        """Some keys are always there to be found. Of the others, as many as fit, the earliest first."""
+        pen, self._targets, line = self.pen, [], Line()
 
         def parts(hint: KeyHint) -> Line:
-            return [pen(f" {hint.key}", "route", background), pen(f" {hint.label} ", "text", background)]
+            return [pen(f" {hint.key}", "accent"), pen(f" {hint.label} ")]
 
-        space = pen.width - sum(Segment.get_line_length(parts(hint)) for hint in last)
-        for hint in hints:
-            if Segment.get_line_length(line + parts(hint)) > space:
+        always = (*_ALWAYS_SHOWN, "z") if is_zoomed else _ALWAYS_SHOWN
+        shown = [hint for hint in hints if hint.key in always]
+        spare = pen.width + 1 - sum(Segment.get_line_length(parts(hint)) for hint in shown)
+        for hint in (hint for hint in hints if hint.key not in always):
+            if (needed := Segment.get_line_length(parts(hint))) > spare:
                 break
-            self._add(line, parts(hint), hint.action)
-        line.append(pen(" " * (space - Segment.get_line_length(line)), "text", background))
-        for hint in last:
+            shown, spare = [*shown, hint], spare - needed
+        for hint in (hint for hint in hints if hint in shown):
+            line += [pen(" " * max(spare - 1, 0))] if hint.key == "?" else []
             self._add(line, parts(hint), hint.action)
         self.show(Drawing([line]))

@@ -5,11 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 from rich.segment import Segment
 
+from cliff_tui.app.drawing.palette import RGB
 from cliff_tui.app.drawing.pen import Line, Pen
+from cliff_tui.app.drawing.picture import Picture
 from cliff_tui.app.drawing.symbols import symbols_for
 from cliff_tui.arrays import Floats
 from cliff_tui.engine.run import Run
-from cliff_tui.reports.chart import BEST, Piece, Series, Trim, draw_chart, round_up
+from cliff_tui.reports.chart import BEST, Piece, Series, Trim, draw_chart, round_up, y_range
+from cliff_tui.words import rounded
 from cliff_tui.worlds.world import World
 
 _CURVE_POINTS = 64
@@ -22,7 +25,7 @@ def chart_axis(episodes: int, least: int = 10) -> tuple[int, int]:
 
 
 def chart_title(world: World, stride: int) -> str:
-    title = "Steps per episode" if world.has_constant_return else "Reward per episode"
+    title = "Steps per episode" if world.has_constant_return else "Return per episode"
     return f"{title}, mean of {stride:,}" if stride > 1 else title
 
 
@@ -42,7 +45,9 @@ def draw_curves(
     """`colours` numbers each series' colour in the palette."""
     palette = pen.palette
     if not any(len(each.x) for each in series):
-        return [[]] * ((pen.height - 1) // 2) + pen.centred([[pen("The curve begins when an episode ends.", "dim")]])
+        return [[]] * ((pen.height - 1) // 2) + pen.centred(
+            pen.paragraph("The curve begins when an episode ends.", "dim")
+        )
 
     def colour_of(role: int) -> str:
         return "good" if role == BEST else f"series{colours[role]}" if role >= 0 else "dim"
@@ -50,11 +55,42 @@ def draw_curves(
     def drawn(piece: Piece) -> Segment:
         if piece.band is None:
             return pen(piece.text, colour_of(piece.role))
-        tint = palette.blend(palette.background, palette.colours[colour_of(piece.band)], 0.16)
-        if tint == palette.background and piece.text.isspace():  # too few colours for a tint
-            return pen(symbols_for(palette).trap * len(piece.text), colour_of(piece.band))
+        tint = palette.blend(pen.paper, palette.colours[colour_of(piece.band)], 0.16)
+        if tint == pen.paper and piece.text.isspace():  # too few colours for a tint
+            return pen(symbols_for(palette).texture * len(piece.text), colour_of(piece.band))
         return pen(piece.text, colour_of(piece.role), tint)
 
     trim: Trim = "high" if world.has_constant_return else "low"
+    if len(series) == 1 and palette.has_pixels and pen.height > 2:
+        return _area_chart(pen, series[0], palette.colours[f"series{colours[0]}"], end, best, trim)
     lines = draw_chart(series, (pen.width, pen.height), (0, end), best, palette.ascii, trim)
     return [list(map(drawn, line)) for line in lines]
+
+
+def _area_chart(pen: Pen, series: Series, colour: RGB, end: int, best: float | None, trim: Trim) -> list[Line]:
+    """One curve, filled below. Whatever is off the scale lies along its edge."""
+    palette, rows, (low, high) = pen.palette, pen.height - 1, y_range([series.y], best, trim)
+
+    def height(value: Floats | float) -> Floats:
+        return ((high - np.asarray(value)) / (high - low)).clip(0, 1) * (2 * rows - 2) + 1
+
+    labels = {0: rounded(high), rows - 1: rounded(low)} | (
+        {} if best is None else {int(height(best)) // 2: rounded(best)}
+    )
+    margin = max(map(len, labels.values())) + 1
+    picture = Picture(max(pen.width - margin, 1), rows, pen.paper)
+    episodes = (np.arange(picture.width) + 0.5) / picture.width * end
+    episodes = episodes[episodes <= max(series.x[-1] + series.x[0], episodes[0])]
+    tops, depth = height(np.interp(episodes, series.x, series.y)).astype(int), np.arange(2 * rows)[:, None]
+    fills = np.array([palette.blend(pen.paper, colour, 0.44 - 0.36 * (y // 2) / rows) for y in range(2 * rows)])
+    area = picture.pixels[:, : len(tops)]
+    area[:] = np.where((depth > tops)[:, :, None], fills[:, None], area)
+    before = np.append(tops[:1], tops[:-1])
+    area[(depth == tops) | ((depth > np.minimum(tops, before)) & (depth < np.maximum(tops, before)))] = colour
+    best_row = -1 if best is None else int(height(best)) // 2
+    for x in range(picture.width if best is not None else 0):
+        if colour not in (picture.colour_at(x, 2 * best_row), picture.colour_at(x, 2 * best_row + 1)):
+            picture.write(x, best_row, "┄", palette.colours["good"])
+    axis = [[pen(labels.get(row, "").rjust(margin - 1), "good" if row == best_row else "dim")] for row in range(rows)]
+    episodes_axis = pen.spread([pen("0".rjust(margin + 1), "dim")], [pen(f"{end:,} episodes", "dim")])
+    return [*pen.beside(axis, picture.lines(), margin), episodes_axis]

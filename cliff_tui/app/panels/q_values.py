@@ -3,15 +3,19 @@
 from typing import Protocol
 
 import numpy as np
+from rich.cells import cell_len
+from rich.segment import Segment
 
 from cliff_tui.analysis.route import route_without_slips
 from cliff_tui.analysis.solve import Solution
 from cliff_tui.app.board.board import Board
 from cliff_tui.app.board.scene import Scene, View
-from cliff_tui.app.drawing.panel import Drawing, Panel
+from cliff_tui.app.drawing.panel import Card, Drawing
 from cliff_tui.app.drawing.pen import Line, Pen
+from cliff_tui.app.drawing.symbols import symbols_for
 from cliff_tui.arrays import Floats
-from cliff_tui.words import aligned, counted, fitted
+from cliff_tui.words import aligned, fitted
+from cliff_tui.worlds.moves import Move
 
 
 class ShowsTable(Protocol):
@@ -28,29 +32,32 @@ class ShowsTable(Protocol):
         """Empty until the exact answer has been worked out."""
 
 
-class QValuesPanel(Panel[ShowsTable]):
-    """One state's moves, learnt beside exact. The best of each has a star."""
+class QValuesPanel(Card[ShowsTable]):
+    """One state's moves, learnt beside exact."""
 
     def draw(self, pen: Pen, source: ShowsTable) -> Drawing:
         scene, state = source.scene(View.VALUES), source.inspected_state
-        note = f"exact is {source.exact_name}" if source.exact_name else ""
-        note = note if len(note) <= pen.width - 4 else source.exact_name
-        return Drawing(_q_values(pen, scene, state), f"Q-values at {scene.world.label(state)}", note)
+        name = source.exact_name
+        notes = [f"Exact is {name}.", f"exact: {name.removeprefix('the ')}", name.removeprefix("the ")] if name else []
+        lines = _q_values(pen, scene, state)
+        if len(lines) < pen.height and scene.q is not None and scene.world.has_value[state]:
+            lines += [[pen(note, "dim")] for note in notes if len(pen.plain(note)) <= pen.width][:1]
+        return Drawing(lines, f"Q-values at {scene.world.label(state)}")
 
 
 class ExactBoard(Board[ShowsTable]):
-    EVERY_FRAME = HAS_LEGEND = False
+    IS_SLOW = True
 
     def draw(self, pen: Pen, source: ShowsTable) -> Drawing:
         if (exact := source.exact) is None:
-            return Drawing([], "The exact answer")
+            return Drawing([])
         route = route_without_slips(exact.world, exact.policy, exact.world.origin).path
-        scene = Scene(exact.world, None, View.VALUES, exact.q, exact.policy, route=route, epsilon=exact.epsilon)
-        return self.draw_scene(pen, scene, "The exact answer", source.exact_name)
+        scene = Scene(exact.world, None, View.VALUES, exact.q, route=route, epsilon=exact.epsilon)
+        return self.draw_scene(pen, scene, "The exact answer", source.exact_name, heading_role="strong")
 
 
 def _q_values(pen: Pen, scene: Scene, state: int) -> list[Line]:
-    world = scene.world
+    world, symbols = scene.world, symbols_for(pen.palette)
     if not world.has_value[state]:
         what = f"a {world.definition.kind_of(state)}" if world.terminal[state] else "cut off"
         return pen.paragraph(f"This is {what}. No move starts here.", "dim")
@@ -58,32 +65,45 @@ def _q_values(pen: Pen, scene: Scene, state: int) -> list[Line]:
         return pen.paragraph("A bare policy has no values.", "dim")
     learnt, exact = scene.q[state], None if scene.exact is None else scene.exact[state]
     actions = np.flatnonzero(world.allowed[state]).tolist()
-    n_allowed = len(actions)
+    n_allowed, updated = len(actions), scene.updated_pair
     if n_allowed >= pen.height:
-        ranked = sorted(actions, key=lambda action: (action != scene.picked_action, -learnt[action]))
+        ranked = sorted(actions, key=lambda a: (a != scene.picked_action, (state, a) != updated, -learnt[a]))
         actions = sorted(ranked[: max(pen.height - 1, 1)])
-    longest = max(len(world.moves[action].name) for action in actions)
-    # Long names get more room only if that leaves enough for the numbers.
-    width = min((pen.width - (longest + 1 if 6 < longest + 1 <= pen.width - 16 else 6)) // 2, 12) - 1
-    margin = pen.width - 2 * (width + 1)
+    width = 8 if pen.width < 40 else 10
+    names = dict(
+        zip(actions, _names(pen, [world.moves[action] for action in actions], pen.width - 2 * width), strict=True)
+    )
+    margin = min(max(map(cell_len, names.values())) + 1, pen.width - 2 * width)
+    bars = _bars(learnt[actions], pen.width - 2 * width - margin)
 
     def shown(values: Floats | None, action: int) -> str:
         if values is None:
-            return "… ".rjust(width + 1)
-        is_best = values[action] == values.max() and not (values[world.allowed[state]] == values.max()).all()
-        return fitted(values[action], width - 1, 3 if width > 8 else 2).rjust(width) + ("*" if is_best else " ")
+            return "… ".rjust(width)
+        is_best = np.isclose(values, values.max(), rtol=1e-9, atol=0)
+        mark = symbols.best if is_best[action] and not is_best[world.allowed[state]].all() else " "
+        return fitted(values[action], width - 2, 2 if width < 10 else 3).rjust(width - 1) + mark
 
     count = f"{len(actions)}/{n_allowed}" if len(actions) < n_allowed else ""
-    lines = [[pen(count + "learnt".rjust(margin + width - len(count)) + "exact".rjust(width + 1), "dim")]]
-    for action in actions:
-        move = world.moves[action]
-        name = move.name
-        if move.arrow and margin >= longest + 2:
-            name = f"{move.arrow} {move.name}"
-        elif move.arrow and margin <= longest:
-            name = move.arrow
-        role = "route" if scene.policy is not None and scene.policy[state] == action else "text"
-        lines.append([pen(aligned(name, margin) + shown(learnt, action), role), pen(shown(exact, action))])
-    if scene.visits is not None and len(lines) < pen.height:
-        lines.append([pen(f"visited {counted(int(scene.visits[state]), 'time')}", "dim")])
+    lines = [pen.spread([pen(count, "dim")], [pen("learnt ".rjust(width) + "exact ".rjust(width), "dim")])]
+    for action, bar in zip(actions, bars, strict=True):
+        is_greedy = scene.has_preference[state] and scene.best[state, action]
+        role = "bad" if scene.feared[state, action] else "accent" if is_greedy else "text"
+        own = pen(shown(learnt, action), role)
+        if (state, action) == updated:
+            own = Segment(own.text, pen.palette.on(pen.palette.colours["updated"], bold=True))
+        left = [pen(aligned(names[action], margin) + symbols.thick * bar, role)]
+        lines.append(pen.spread(left, [own, pen(shown(exact, action), "dim")]))
     return lines
+
+
+def _names(pen: Pen, moves: list[Move], room: int) -> list[str]:
+    """With their arrows or, failing that, only those."""
+    in_full = [pen.plain(f"{move.arrow} {move.name}".strip()) for move in moves]
+    return in_full if max(map(cell_len, in_full)) <= room else [pen.plain(move.arrow or move.name) for move in moves]
+
+
+def _bars(values: Floats, room: int) -> list[int]:
+    """A better move has a longer bar. A square root keeps one fall from making all the others look alike."""
+    with np.errstate(all="ignore"):
+        shortfall = np.nan_to_num(np.sqrt((values.max() - values) / np.ptp(values)), nan=1.0)
+    return (1 + (room - 2) * (1 - shortfall)).round().astype(int).tolist() if room > 4 else [0] * len(values)

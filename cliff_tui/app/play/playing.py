@@ -4,11 +4,14 @@ import random
 
 from cliff_tui.analysis.par import Par, Score, is_scored_by_steps, par_from
 from cliff_tui.app.board.scene import Scene
+from cliff_tui.app.play.narrator import narrate_round
 from cliff_tui.app.running.background import Background
 from cliff_tui.app.running.rollout import Rollout
 from cliff_tui.app.running.steering import action_towards, next_pick
-from cliff_tui.app.session import ModeState, Session
+from cliff_tui.app.session import ModeState, Narration, Session
 from cliff_tui.app.train.trainings import Trainings
+from cliff_tui.engine.loop import REMEMBERED_EPISODES
+from cliff_tui.engine.run import Ending
 from cliff_tui.reports.settings import rule_phrases
 from cliff_tui.worlds.world import World
 
@@ -23,6 +26,7 @@ class Playing(ModeState):
         self.par: Par | None = None  # until it has been worked out
         self._finding_par: Background[Par] = Background()
         self._rng = random.Random(self.setup.settings.seed)
+        self.endings: list[Ending] = []
         self._records: dict[int, Score] = {}  # by start, since each has its own par
         self.next_round()
 
@@ -46,9 +50,13 @@ class Playing(ModeState):
         is_random = self.world.is_stochastic or len(self.world.starts) > 1
         return rule_phrases(self.setup) + ([self.setup.settings.describe("seed")] if is_random else [])
 
+    def narration(self) -> Narration:
+        return narrate_round(self.rollout, self.par, self.is_new_record)
+
     def scene(self) -> Scene:
-        return Scene(self.world, self.rollout.state, picked_action=self.picked_action).with_trail(
-            list(self.rollout.recent)
+        rollout = self.rollout
+        return Scene(
+            self.world, rollout.state, last=rollout.last, n_steps=rollout.steps, picked_action=self.picked_action
         )
 
     def update(self) -> None:
@@ -82,7 +90,10 @@ class Playing(ModeState):
 
     def move(self, action: int) -> None:
         rollout, self.picked_action = self.rollout, None
-        if rollout.take(action).arrived:
+        arrived = rollout.take(action).arrived
+        if rollout.ending:
+            self.endings = [*self.endings[-REMEMBERED_EPISODES:], Ending(fell=rollout.falls > 0, arrived=arrived)]
+        if arrived:
             score = Score(rollout.total, rollout.steps)
             self.is_new_record = self.record is not None and score.beats(self.record)
             if self.is_new_record or self.record is None:

@@ -1,6 +1,5 @@
 """One agent in a race."""
 
-from collections import deque
 from dataclasses import replace
 
 from cliff_tui.app.board.scene import Scene, View
@@ -18,13 +17,12 @@ class Contestant:
     def __init__(self, setup: Setup, table: Floats | None) -> None:
         self.run = Run(setup, table)
         self.judge = Judge()
-        self._recent: deque[Transition] = deque(maxlen=RECENT_STEPS)
+        self._last: Transition | None = None
         self._throttle = Throttle()
 
-    def change(self, setup: Setup) -> None:
-        if setup != self.run.setup:
-            self.run = self.run.continued(setup)
-            self._recent.clear()
+    def change(self, setup: Setup, resets_epsilon: bool) -> None:
+        if setup != self.run.setup or resets_epsilon:
+            self.run, self._last = self.run.continued(setup, resets_epsilon=resets_epsilon), None
 
     def learn(self, last_episode: int, steps: int, seconds: float) -> None:
         """If the values overflow, the run is put back to before this call."""
@@ -32,12 +30,12 @@ class Contestant:
 
         def advance(burst: int) -> None:
             if burst > RECENT_STEPS:
-                self._recent.clear()
+                self._last = None
                 run.advance(burst, last_episode - run.episodes)
                 return
             for _ in range(burst):
                 if run.episodes < last_episode:
-                    self._recent.append(run.step().transition)
+                    self._last = run.step().transition
 
         try:
             self._throttle.fill(run, advance, steps, seconds)
@@ -45,6 +43,6 @@ class Contestant:
             before.restore()
             raise
 
-    def scene(self, view: View, is_waiting: bool) -> Scene:
-        scene = scene_of(self.run, self.judge.verdict, view).with_trail(list(self._recent))
-        return replace(scene, agent=self._recent[-1].landing) if is_waiting and self._recent else scene
+    def scene(self, view: View, speed: float, is_waiting: bool) -> Scene:
+        scene = replace(scene_of(self.run, self.judge.verdict, view), last=self._last, speed=speed)
+        return replace(scene, agent=self._last.landing) if is_waiting and self._last else scene

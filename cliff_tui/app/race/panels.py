@@ -1,22 +1,19 @@
 """The panels of Race."""
 
-from collections.abc import Iterable
-
 from cliff_tui.analysis.verdict import Verdict
 from cliff_tui.app.board.board import Board
-from cliff_tui.app.drawing.panel import Drawing, Panel
+from cliff_tui.app.drawing.panel import Card, Drawing
 from cliff_tui.app.drawing.pen import Line, Pen
 from cliff_tui.app.panels.curves import chart_title, curve, draw_curves, midpoints
+from cliff_tui.app.panels.score import draw_endings
 from cliff_tui.app.race.averaging import RUNS
+from cliff_tui.app.race.contestant import Contestant
 from cliff_tui.app.race.racing import LETTERS, Racing
 from cliff_tui.reports.chart import Series
-from cliff_tui.reports.race import Standing, summarise
-from cliff_tui.words import aligned, percent, rounded
+from cliff_tui.words import aligned, fitted, number, rounded
 
 
 class ContestantBoard(Board[Racing]):
-    HAS_LEGEND = False
-
     def __init__(self, index: int) -> None:
         super().__init__()
         self.index = index
@@ -24,23 +21,45 @@ class ContestantBoard(Board[Racing]):
 
     def draw(self, pen: Pen, racing: Racing) -> Drawing:
         contestant, hidden = racing.contestants[self.index], len(racing.contestants) - len(self.page)
-        scene = contestant.scene(self.view, is_waiting=contestant.run.episodes > racing.episodes)
-        status = self.view.value if self.index == self.page.start else ""
-        if scene.shows_epsilon_greedy_values:
-            status = "ε-greedy values"
-        if hidden and self.index == self.page.stop - 1:
-            status = f"tab: {hidden} more"
-        return self.draw_scene(pen, scene, f"{LETTERS[self.index]}: {racing.names[self.index]}", status)
+        scene = contestant.scene(self.view, racing.speed, is_waiting=contestant.run.episodes > racing.episodes)
+        status = f"tab: {hidden} more" if hidden and self.index == self.page.stop - 1 else scene.title
+        title = f"{'>' if self.index == racing.selected else ' '}{LETTERS[self.index]}: {racing.names[self.index]}"
+        return self.draw_scene(pen, scene, title, status, heading_role=f"series{self.index}")
 
 
-class StandingsPanel(Panel[Racing]):
+class StandingsPanel(Card[Racing]):
+    """A column for each contestant."""
+
+    @staticmethod
+    def rows_needed(racing: Racing, has_strips: bool) -> int:
+        return 6 + racing.world.can_fall + (1 + 2 * len(racing.contestants)) * has_strips
+
     def draw(self, pen: Pen, racing: Racing) -> Drawing:
-        table = _table(pen, racing)
-        lines = table + pen.paragraph(_sentence(pen, racing, rows=pen.height - len(table)), "strong")
-        return Drawing(lines, f"Episode {racing.episodes + 1:,}", racing.status)
+        width = min((pen.width - 9) // len(racing.contestants), 7 if pen.width < 40 else 9)
+        columns = [_figures(each, width - 1) for each in racing.contestants]
+        margin = pen.width - width * len(columns)
+
+        def label(*options: str) -> str:
+            return aligned(next((each for each in map(pen.plain, options) if len(each) < margin), options[-1]), margin)
+
+        measure = ("Mean steps", "Steps") if racing.world.has_constant_return else ("Mean return", "Return")
+        letters = [pen(letter.rjust(width), f"series{n}") for n, letter in enumerate(LETTERS[: len(columns)])]
+        lines: list[Line] = [[pen(label(*measure), "dim"), *letters]]
+        for names in columns[0]:
+            lines.append([pen(label(*names), "dim"), *(pen(column[names].rjust(width)) for column in columns)])
+        if pen.height >= self.rows_needed(racing, has_strips=True) - 1:
+            lines.append([])
+            for index, (run, name) in enumerate(zip(racing.runs, racing.names, strict=True)):
+                lines += [
+                    [pen(f"{LETTERS[index]}: {name}", f"series{index}")],
+                    draw_endings(pen, run.recent_endings, pen.width),
+                ]
+        return Drawing(lines, f"In episode {racing.episodes + 1:,}", racing.status.partition(" · ")[0])
 
 
-class RaceChartPanel(Panel[Racing]):
+class RaceChartPanel(Card[Racing]):
+    IS_SLOW = True
+
     def draw(self, pen: Pen, racing: Racing) -> Drawing:
         verdict, (end, stride) = racing.chosen.judge.verdict, racing.chart_axis
         best = verdict.best_score if verdict else None
@@ -51,57 +70,42 @@ class RaceChartPanel(Panel[Racing]):
                 if band:
                     series.append(Series(midpoints(len(band.mean), band.stride), band.mean, spread=band.spread))
                     colours.append(index)
-            ready = f"dots: mean of {RUNS:,} runs; band: ±2 sd of one run"
+            ready = f"dots: mean of {RUNS:,} runs" + ("; band: ±2 sd of one" if pen.width > 44 else "")
             note = racing.averaging.status if racing.averaging.is_busy else ready
-        lines = draw_curves(pen, racing.world, series, colours, end, best)
-        return Drawing(lines, chart_title(racing.world, stride), note)
+        lines = draw_curves(pen.resized(pen.width, pen.height - 1), racing.world, series, colours, end, best)
+        return Drawing(lines, chart_title(racing.world, stride if pen.width > 32 else 1), note)
 
 
-def _table(pen: Pen, racing: Racing) -> list[Line]:
-    headings = ["earning", "greedy route", "exploring", *(["falls"] if racing.world.can_fall else [])]
-    widths = [len(heading) + (2 if pen.width < 100 else 6) for heading in headings]
-    margin = min(pen.width - sum(widths), max(map(len, racing.names)) + 12)
+def _figures(contestant: Contestant, width: int) -> dict[tuple[str, ...], str]:
+    """By the row's label, and that label's shorter forms."""
+    run, verdict, by_steps = contestant.run, contestant.judge.verdict, contestant.run.world.has_constant_return
 
-    def row(name: str, role: str, cells: Iterable[str], cell_role: str) -> Line:
-        numbers = "".join(cell.rjust(width) for cell, width in zip(cells, widths, strict=False))
-        return [pen(aligned(pen.plain(name), margin), role), pen(numbers, cell_role)]
+    def shown(value: float | None) -> str:
+        return rounded(value) if value is None or len(rounded(value)) <= width else fitted(value, width, 1)
 
-    lines = [row("", "dim", headings, "dim")]
-    for index, (contestant, name) in enumerate(zip(racing.contestants, racing.names, strict=True)):
-        cells = [rounded(contestant.run.returns.recent_mean)]
-        if verdict := contestant.judge.verdict:
-            exploring = verdict.exploring
-            cells += [_greedy_return(verdict), rounded(exploring.mean_return), percent(exploring.fall_probability)]
-        pointer = ">" if index == racing.selected else " "
-        lines.append(row(f"{pointer}{LETTERS[index]} {name}", f"series{index}", cells, "text"))
-    return lines
+    figures: dict[tuple[str, ...], str] = {
+        ("last 100 episodes", "last 100"): shown((run.lengths if by_steps else run.returns).recent_mean),
+        ("greedy route", "greedy"): (
+            _failure(verdict) or shown(verdict.route.steps if by_steps else verdict.route.total)
+        )
+        if verdict
+        else "…",
+    }
+    exploring = verdict.exploring if verdict and verdict.has_route else None
+    if not by_steps:
+        figures["while exploring", "with ε"] = shown(exploring.mean_return if exploring else None)
+    if run.world.can_fall:
+        figures["episodes with a fall", "with a fall", "falls"] = (
+            f"{exploring.fall_probability:.{int(width > 4)}%}" if exploring else "-"
+        )
+    return figures | {("ε",): number(run.epsilon, min(3, width - 2))}
 
 
-def _greedy_return(verdict: Verdict) -> str:
+def _failure(verdict: Verdict) -> str | None:
+    """A word for a greedy route that does not arrive."""
     route = verdict.route
     if verdict.is_untrained:
-        return "untrained"
-    if route.total is None:
-        return "loops"
-    if route.outcome == "truncated" and route.success is None:
-        return "too long"
-    return (
-        f"falls {rounded(route.total)}" if route.outcome == "fall" and route.success is None else rounded(route.total)
-    )
-
-
-def _sentence(pen: Pen, racing: Racing, rows: int) -> str:
-    """Letters stand in for names that are alike, or too long."""
-    ready = [
-        (each.run.returns.recent_mean or 0.0, each.run.lengths.recent_mean or 0.0, each.judge.verdict)
-        for each in racing.contestants
-        if each.run.episodes and each.judge.verdict
-    ]
-    if len(ready) < len(racing.contestants):
-        return "They keep in step: whoever finishes an episode first waits for the others."
-    names = racing.names
-    for naming in (names if len(set(names)) == len(names) else LETTERS, LETTERS):
-        sentence = summarise([Standing(name, *each) for name, each in zip(naming, ready, strict=False)])
-        if len(pen.wrap(sentence, pen.width)) <= rows:
-            break
-    return sentence
+        return "-"
+    if route.total is None or (route.success is None and route.outcome != "goal"):
+        return {"truncated": "long", "fall": "fall"}.get(route.outcome, "loop")
+    return None

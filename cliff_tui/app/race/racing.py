@@ -10,12 +10,14 @@ from cliff_tui.app.race.contestant import Contestant
 from cliff_tui.app.running import learning
 from cliff_tui.app.running.learning import FastForward, Learning
 from cliff_tui.app.running.pace import Pace
-from cliff_tui.app.session import Session
+from cliff_tui.app.session import Narration, Session
 from cliff_tui.app.train.trainings import Trainings
 from cliff_tui.arrays import Floats
 from cliff_tui.engine.run import NO_LIMIT, Run
 from cliff_tui.errors import CliffError
+from cliff_tui.reports.race import Standing, summarise
 from cliff_tui.reports.settings import learner_names, shared_phrases
+from cliff_tui.reports.tasks import describe_goal
 from cliff_tui.settings.settings import Overrides, names_in
 from cliff_tui.settings.setup import Setup
 from cliff_tui.worlds.world import World
@@ -30,12 +32,12 @@ class Racing(Learning):
     def __init__(self, session: Session) -> None:
         super().__init__(Pace())
         self.averaging, self.shows_means = Averaging(), False
-        self._trainings = session.state(Trainings)
+        self._trainings, self._opens_paused = session.state(Trainings), session.opens_paused
         self._begin_with(USUAL_ALGOS)
 
     def begin(self, setups: Sequence[Setup], table: Floats | None = None) -> None:
         """A new race, in Train's world."""
-        self.pace, self.selected, self._table = Pace(is_automatic=True), 0, table
+        self.pace, self.selected, self._table = Pace(is_automatic=True, running=not self._opens_paused), 0, table
         self._followed = self._trainings.current, self._trainings.current.world
         self.restart(setups)
 
@@ -83,6 +85,30 @@ class Racing(Learning):
     def phrases(self) -> list[str]:
         return shared_phrases(self.setups)
 
+    @property
+    def epsilon(self) -> float:
+        return self.chosen.run.epsilon
+
+    def narration(self) -> Narration:
+        ready = [
+            (each.run.returns.recent_mean or 0.0, each.run.lengths.recent_mean or 0.0, each.judge.verdict)
+            for each in self.contestants
+            if each.run.episodes and each.judge.verdict
+        ]
+        if len(ready) < len(self.contestants):
+            detail = "Whoever finishes an episode first waits for the others."
+            return Narration(
+                f"Each agent learns to reach {describe_goal(self.world)}.",
+                detail,
+                "" if self.is_running else "Press space to start.",
+            )
+        # Letters stand in for names that are alike, or too long.
+        names = self.names if len(set(self.names)) == len(ready) and len("".join(self.names)) < 32 else LETTERS
+        lead, detail, *more = summarise([Standing(name, *each) for name, each in zip(names, ready, strict=False)])
+        return Narration(
+            lead, detail, " ".join(more) or ("" if self.shows_means else "Press m for the mean of many runs.")
+        )
+
     def update(self) -> None:
         self._follow_train()
         for each in self.contestants:
@@ -91,9 +117,11 @@ class Racing(Learning):
             self.averaging.update(self.setups, *self.chart_axis, self._table)
 
     def tick(self, elapsed: float) -> bool:
+        before = [run.steps for run in self.runs]
         self.pace.follow_schedule(elapsed)
         self.learn_for_a_frame(elapsed)
-        return True
+        is_waiting = self.is_loading or self.averaging.is_busy or any(each.judge.is_busy for each in self.contestants)
+        return before != [run.steps for run in self.runs] or is_waiting or not self.is_running
 
     def learn(self, steps: int, seconds: float) -> None:
         """Whoever reaches the meeting episode waits there. The meetings are about a frame's learning apart."""
@@ -127,7 +155,10 @@ class Racing(Learning):
         changed = self.chosen.run.setup.changed(overrides)
         setups = self._under_rules_of(changed)
         setups[self.selected] = changed
-        self._change(setups)
+        self._change(setups, resets_epsilon="epsilon" in overrides)
+
+    def set_epsilon(self, epsilon: float) -> None:
+        self.change_chosen(Overrides(epsilon=epsilon))
 
     def add(self, setup: Setup) -> None:
         """A fair race starts together, so it begins again."""
@@ -156,11 +187,11 @@ class Racing(Learning):
         rules = ruling.settings.only(*names_in("world"))
         return [Setup(ruling.world, run.settings.changed(rules)) for run in self.runs]
 
-    def _change(self, setups: Sequence[Setup]) -> None:
+    def _change(self, setups: Sequence[Setup], resets_epsilon: bool = False) -> None:
         for setup in setups:
             check_finite(setup)
         for contestant, setup in zip(self.contestants, setups, strict=True):
-            contestant.change(setup)
+            contestant.change(setup, resets_epsilon and contestant is self.chosen)
 
     def _episodes_in(self, steps: int) -> int:
         """About how many episodes fit in these steps, and in one frame."""

@@ -1,17 +1,19 @@
 """The Race screen: its layout and its keys."""
 
 from collections.abc import Iterable, Sequence
-from typing import ClassVar
+from functools import partial
+from typing import Any, ClassVar
 
-from textual.containers import Horizontal
-from textual.widget import Widget
+from textual.geometry import Region
 
 from cliff_tui.algorithms.catalogue import ALGORITHMS
 from cliff_tui.app import keys
-from cliff_tui.app.board.board import RENDERERS, Board
+from cliff_tui.app.board.board import Board, measure
 from cliff_tui.app.dialogs.parameters import Parameters
 from cliff_tui.app.dialogs.saving import save_run_dialog
+from cliff_tui.app.drawing.panel import Panel
 from cliff_tui.app.keys import Key
+from cliff_tui.app.layout import Places, Stage, in_column, in_row
 from cliff_tui.app.race.averaging import RUNS
 from cliff_tui.app.race.panels import ContestantBoard, RaceChartPanel, StandingsPanel
 from cliff_tui.app.race.racing import FEWEST, LETTERS, MOST, Racing
@@ -20,7 +22,7 @@ from cliff_tui.app.watch.watcher import Watcher
 from cliff_tui.errors import CliffError
 from cliff_tui.settings.settings import Overrides
 
-_BOARD_WIDTH, _STACKING_HEIGHT = 40, 36
+_CARD_COLUMNS = 31
 
 
 def parameters_dialog(racing: Racing) -> Parameters:
@@ -50,6 +52,9 @@ class RaceScreen(ModeScreen):
         Key("x", "Drop", "Drop the chosen contestant", Racing.drop_chosen, lambda racing: len(racing.runs) > FEWEST),
         Key("o", "Watch it", "Open the chosen contestant in Watch", "watch"),
         Key("s", "Save", "Save the chosen contestant's table", lambda racing: save_run_dialog(racing.chosen.run)),
+        keys.LESS_EXPLORING,
+        keys.MORE_EXPLORING,
+        keys.ZOOM,
         keys.TRAIN,
         Key("r", "Reset", "Start the race again", lambda racing: racing.restart(racing.setups)),
         keys.VIEW,
@@ -60,37 +65,56 @@ class RaceScreen(ModeScreen):
         *keys.MODE_KEYS,
         *keys.ALWAYS,
     )
-    _heights: tuple[int, int | None] | None = None
+    NARRATION_ROWS = 2
 
     @property
     def state(self) -> Racing:
         return self.session.state(Racing)
 
-    def compose_stage(self) -> Iterable[Widget]:
-        yield Horizontal(*map(ContestantBoard, range(MOST)), id="top")
-        yield StandingsPanel()
-        yield RaceChartPanel()
+    def make_panels(self) -> Iterable[Panel[Any]]:
+        self._contestants = [ContestantBoard(index) for index in range(MOST)]
+        self._standings, self._chart = StandingsPanel(), RaceChartPanel()
+        return *self._contestants, self._standings, self._chart
 
-    def fit_layout(self) -> None:
-        count, selected = len(self.state.contestants), self.state.selected
-        is_stacked = count > FEWEST and self.size.height >= _STACKING_HEIGHT
-        self.set_class(is_stacked, "stacked")
-        shown = count if is_stacked or count * _BOARD_WIDTH <= self.size.width else FEWEST
-        first = min(selected // shown * shown, count - shown)
-        for board in self.query(ContestantBoard):
-            board.page = range(first, first + shown)
-            board.display = board.index in board.page
-            board.set_class(board.index == selected, "chosen")
+    def place_panels(self, stage: Stage) -> Places:
+        """The cards go beside the boards or below them, whichever shows the worlds larger."""
+        rows = StandingsPanel.rows_needed(self.state, has_strips=stage.is_wide)
+        region = stage.region.shrink((0, 0, int(stage.is_wide), 0))
+        left, right = region.split_vertical(-(stage.side_width if stage.is_wide else _CARD_COLUMNS))
+        above, below = region.split_horizontal(-max(rows + 1, region.height // 3))
+        left = left.shrink((0, 1, 0, int(stage.is_wide)))
+        if self._place_boards(left)[0] >= self._place_boards(above)[0]:
+            return self._place_boards(left)[1] | in_column(
+                right, [(self._standings, rows), (self._chart, 1)], stage.is_wide
+            )
+        return self._place_boards(above)[1] | in_row(below, [(self._standings, 0.45), (self._chart, 0.55)])
 
-        # On a short screen the chart has whatever height the boards do not need.
-        standings, definition = 3 + count + (3 if self.size.width < 110 else 2), self.state.world.definition
-        spare = (
-            self.query_one("#stage").size.height - standings - 2 - RENDERERS[type(definition)].rows_needed(definition)
+    def zoom_panels(self, stage: Stage) -> Places:
+        return self._place_boards(stage.region)[1]
+
+    def _place_boards(self, region: Region) -> tuple[float, Places]:
+        """In as many columns as suits the world. If they would all be tiny, two show at a time."""
+        count, definition = len(self.state.contestants), self.state.world.definition
+
+        def quality(shown: int, columns: int) -> float:
+            return measure(definition, (region.width + 1) // columns - 1, region.height // -(-shown // columns))[0]
+
+        best = {shown: max(range(1, shown + 1), key=partial(quality, shown)) for shown in (count, FEWEST)}
+        is_large_enough = quality(count, best[count]) >= min(
+            quality(FEWEST, best[FEWEST]), 6 * self.state.world.n_states
         )
-        heights = standings, None if self.has_class("tall") else min(max(spare, 5), 10)
-        if heights != self._heights:  # clearing a height lays the screen out again even if it was clear
-            self._heights = heights
-            self.query_one(StandingsPanel).styles.height, self.query_one(RaceChartPanel).styles.height = heights
+        shown = count if is_large_enough else FEWEST
+        columns, first = best[shown], min(self.state.selected // shown * shown, count - shown)
+        width = (region.width + 1) // columns - 1
+        n_rows = -(-shown // columns)
+        height = min(region.height // n_rows, measure(definition, width, region.height // n_rows)[1] + 1)
+        top, places = region.y + (region.height - n_rows * height) // 2, Places()
+        for place, board in enumerate(self._contestants[first : first + shown]):
+            board.page = range(first, first + shown)
+            places[board] = Region(
+                region.x + place % columns * (width + 1), top + place // columns * height, width, height
+            )
+        return quality(shown, columns) * shown, places
 
     def label_for(self, key: Key[Racing]) -> str:
         return "" if key.action is add_dialog and len(self.state.contestants) == MOST else super().label_for(key)

@@ -1,9 +1,11 @@
 """What Train and Race both show of a run: its verdict, and its table as a scene."""
 
+from dataclasses import replace
+
 from cliff_tui.analysis.route import greedy_route, route_without_slips
 from cliff_tui.analysis.solve import target_epsilon
 from cliff_tui.analysis.verdict import Verdict, judge
-from cliff_tui.app.board.scene import Scene, View, preferred_actions
+from cliff_tui.app.board.scene import Scene, View
 from cliff_tui.app.running.background import Background
 from cliff_tui.engine.run import Run
 
@@ -35,16 +37,17 @@ def scene_of(run: Run, verdict: Verdict | None, view: View) -> Scene:
         route = verdict.route if verdict else route_without_slips(world, policy, world.origin)
     else:
         route = greedy_route(world, policy, run.settings.max_steps)
-    shown = preferred_actions(world, q, policy)
-    is_learnt = bool((shown[list(route.path[:-1])] >= 0).all())
-    return Scene(
+    scene = Scene(
         world,
         run.state,
         view,
         q=q,
-        policy=shown,
         exact=verdict.exact.q if verdict and verdict.exact else None,
+        first_value=run.settings.initial_q,
         visits=run.visits.copy(),
-        route=route.path if is_learnt else (),
+        n_steps=run.steps,
         epsilon=target_epsilon(run.setup, run.epsilon),
     )
+    # While moves still tie along it, a route that fails is only an accident of their order.
+    is_chosen = scene.has_preference & ((scene.best.sum(axis=1) == 1) | (route.outcome == "goal"))
+    return replace(scene, route=route.path) if is_chosen[list(route.path[:-1])].all() else scene

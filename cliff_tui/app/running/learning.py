@@ -1,5 +1,6 @@
 """What Train and Race share: runs that learn a little in each frame, at a set speed or fast-forward."""
 
+import math
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,10 +10,12 @@ from cliff_tui.app.session import ModeState
 from cliff_tui.engine.jit.kernel import Kernel, is_worth_compiling
 from cliff_tui.engine.run import NO_LIMIT, Run
 from cliff_tui.errors import CliffError
+from cliff_tui.reports.sources import describe_source
 
 # Seconds of a frame spent learning: little enough that a key is never kept waiting.
 FRAME_BUDGET, FAST_FORWARD_BUDGET = 0.008, 0.016
 _BACKGROUND_LOAD_SECONDS = 1.0  # about what loading the compiled loop costs when nobody waits for it
+_EPSILONS = (0.0, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1.0)
 
 
 @dataclass
@@ -52,6 +55,25 @@ class Learning(ModeState):
         return any(run.kernel.is_loading for run in self.runs)
 
     @property
+    def is_watchable(self) -> bool:
+        return self.pace.is_watchable and not self.fast_forward
+
+    @property
+    def speed(self) -> float:
+        return math.inf if self.fast_forward else self.pace.current_speed
+
+    @property
+    @abstractmethod
+    def epsilon(self) -> float: ...
+
+    @abstractmethod
+    def set_epsilon(self, epsilon: float) -> None: ...
+
+    @property
+    def about(self) -> str:
+        return describe_source(self.runs[0].setup)
+
+    @property
     def status(self) -> str:
         doing = self.fast_forward.label if self.fast_forward else str(self.pace)
         return doing + loading_note([run.kernel for run in self.runs])
@@ -68,6 +90,11 @@ class Learning(ModeState):
 
     def shift_speed(self, by: int) -> None:
         self.pace.shift(by)
+
+    def shift_epsilon(self, by: int) -> None:
+        further = [each for each in _EPSILONS[::by] if by * (each - self.epsilon) > 1e-9]
+        if further:
+            self.set_epsilon(further[0])
 
     def begin_fast_forward(self, fast_forward: FastForward) -> None:
         self.pause()

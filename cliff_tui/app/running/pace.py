@@ -2,11 +2,11 @@
 
 import math
 
+from cliff_tui.app.board.scene import WATCHABLE
 from cliff_tui.engine.run import NO_LIMIT
 from cliff_tui.words import counted, number
 
 SPEEDS = (1, 2, 5, 10, 30, 100, 300, 1000, 3000, 10_000, 100_000, math.inf)
-WATCHABLE = 10  # up to this speed, single steps can be followed
 
 # Each speed, and the second at which an automatic pace leaves it.
 _SCHEDULE = ((2, 4.0), (10, 6.0), (30, 7.5), (100, 9.0), (300, 10.5), (1000, 12.5), (3000, 16.0), (10_000, 19.0))
@@ -14,9 +14,11 @@ _AFTER_SCHEDULE = 5
 
 
 class Pace:
-    def __init__(self, speed: float = 2, is_automatic: bool = False, fastest: float = math.inf) -> None:
+    def __init__(
+        self, speed: float = 2, is_automatic: bool = False, fastest: float = math.inf, running: bool = True
+    ) -> None:
         self.speed = speed
-        self.running = True
+        self.running = running
         self.is_automatic = is_automatic
         self.measured = 0.0  # steps a second, lately
         self._fastest = fastest
@@ -25,6 +27,10 @@ class Pace:
     @property
     def is_watchable(self) -> bool:
         return not self.running or self.speed <= WATCHABLE
+
+    @property
+    def current_speed(self) -> float:
+        return self.speed if self.running else 0
 
     def shift(self, by: int) -> None:
         index = min(max(SPEEDS.index(self.speed) + by, 0), SPEEDS.index(self._fastest))

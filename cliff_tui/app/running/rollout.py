@@ -1,7 +1,6 @@
 """One episode that learns nothing: a player's round, or a table's greedy walk."""
 
 import random
-from collections import deque
 from functools import lru_cache
 from typing import Literal
 
@@ -9,7 +8,6 @@ import numpy as np
 
 from cliff_tui.analysis.solve import as_mask
 from cliff_tui.arrays import Bools, Ints
-from cliff_tui.engine.timeline import RECENT_STEPS
 from cliff_tui.worlds.moves import Transition
 from cliff_tui.worlds.world import UNREACHABLE, World
 
@@ -20,14 +18,14 @@ class Rollout:
         self.state = origin
         self.steps = self.falls = 0
         self.total = 0.0
-        self.recent: deque[Transition] = deque(maxlen=RECENT_STEPS)
+        self.last: Transition | None = None
         self.ending: Literal["goal", "fall", "loop", "truncated"] | None = None
         self._rng, self._max_steps = rng, max_steps
         self._seen = {origin}
 
     def take(self, action: int) -> Transition:
         transition = self.world.sample(self.state, action, self._rng.random())
-        self.recent.append(transition)
+        self.last = transition
         self.state, self.steps, self.total = transition.next_state, self.steps + 1, self.total + transition.reward
         self.falls += transition.fell
         if transition.terminated:

@@ -1,16 +1,16 @@
 """The Train screen: its layout and its keys."""
 
 from collections.abc import Iterable
-
-from textual.containers import Horizontal, Vertical
-from textual.widget import Widget
+from typing import Any
 
 from cliff_tui.app import keys
 from cliff_tui.app.board.board import Board
+from cliff_tui.app.drawing.panel import Panel
 from cliff_tui.app.keys import Key
+from cliff_tui.app.layout import Places, Share, Stage, compact, q_rows, wide
 from cliff_tui.app.panels.q_values import ExactBoard, QValuesPanel
 from cliff_tui.app.screen import ModeScreen
-from cliff_tui.app.train.panels import BottomPanel, ChartPanel, RunPanel, TrainBoard, UpdatePanel, VerdictPanel
+from cliff_tui.app.train.panels import ChartPanel, RunPanel, SwitchingPanel, TrainBoard, UpdatePanel, VerdictPanel
 from cliff_tui.app.train.training import Training
 from cliff_tui.app.train.trainings import Trainings
 
@@ -27,8 +27,8 @@ def save_dialog(training: Training) -> object:
     return save_run_dialog(training.run)
 
 
-BOTTOM_PANEL_KEY = Key(
-    "i", "", "Show the update, the verdict or the chart in the bottom panel", Training.next_bottom_panel
+SWITCH: Key[Training] = Key(
+    "i", "", "Show the update, the verdict or the chart in the third panel", Training.switch_panel
 )
 
 
@@ -37,22 +37,25 @@ class TrainScreen(ModeScreen):
     KEYS = (
         keys.RUN,
         Key("n", "Step", "Take one step, and show its update", Training.step),
-        Key("b", "Back", "Go one step back", Training.back),
+        keys.VIEW,
         keys.FASTER,
         keys.SLOWER,
-        keys.VIEW,
+        Key("b", "Back", "Go one step back", Training.back),
+        keys.LESS_EXPLORING,
+        keys.MORE_EXPLORING,
         Key("p", "Parameters", "Change the algorithm and parameters, keeping the table", parameters_dialog),
         Key("f", "To fall", "Run to the next fall", Training.run_to_fall, works=lambda state: state.world.can_fall),
         keys.TRAIN,
+        keys.ZOOM,
         Key("s", "Save", "Save the table", save_dialog),
         Key("o", "Open", "Open a table and go on learning from it", "open"),
-        keys.WORLD,
-        keys.EDIT,
         Key("enter", "Finish", "Finish the episode, or take the door that you picked", Training.confirm),
         Key("g", "Greedy walk", "Walk the greedy route without learning", Training.begin_rollout),
         Key("r", "Reset", "Start again from a blank table", Training.reset),
-        BOTTOM_PANEL_KEY,
+        SWITCH,
         *keys.arrow_keys("Steer", "Make the agent move {} and learn from it; among rooms, pick a door"),
+        keys.WORLD,
+        keys.EDIT,
         *keys.MODE_KEYS,
         *keys.ALWAYS,
     )
@@ -61,14 +64,34 @@ class TrainScreen(ModeScreen):
     def state(self) -> Training:
         return self.session.state(Trainings).current
 
-    def compose_stage(self) -> Iterable[Widget]:
-        main = Vertical(TrainBoard(), UpdatePanel(), ChartPanel(), id="main")
-        side = Vertical(RunPanel(), QValuesPanel(), VerdictPanel(), ExactBoard(), id="side")
-        yield Horizontal(main, side, id="top")
-        yield BottomPanel()
+    def make_panels(self) -> Iterable[Panel[Any]]:
+        self._board, self._run, self._q, self._switching = TrainBoard(), RunPanel(), QValuesPanel(), SwitchingPanel()
+        self._update, self._chart, self._verdict, self._exact = (
+            UpdatePanel(),
+            ChartPanel(),
+            VerdictPanel(),
+            ExactBoard(),
+        )
+        return self._board, self._run, self._q, self._switching, self._update, self._chart, self._verdict, self._exact
+
+    def place_panels(self, stage: Stage) -> Places:
+        definition = self.state.world.definition
+        if not stage.is_wide:
+            return compact(
+                stage, definition, self._board, [(self._run, 0.27), (self._q, 0.32), (self._switching, 0.41)]
+            )
+        side: list[Share] = [(self._run, 10), (self._q, q_rows(self.state.world, stage)), (self._verdict, 1)]
+        if stage.is_huge:
+            below: list[Share] = [(self._exact, 0.58), (self._chart, 0.42)]
+            return wide(stage, definition, self._board, below, [*side, (self._update, 0.7)])
+        return wide(stage, definition, self._board, [(self._update, 0.46), (self._chart, 0.54)], side)
 
     def works(self, key: Key[Training]) -> bool:
-        return not self.has_class("wide") if key is BOTTOM_PANEL_KEY else super().works(key)
+        return not self.is_wide if key is SWITCH else super().works(key)
+
+    def on_run_panel_slid(self, event: RunPanel.Slid) -> None:
+        with self.acting():
+            self.state.set_epsilon(event.epsilon)
 
     def on_board_clicked(self, event: Board.Clicked) -> None:
         if isinstance(event.board, TrainBoard) and not event.is_drag:

@@ -12,6 +12,8 @@ from cliff_tui.app.running.learning import FastForward, Learning
 from cliff_tui.app.running.pace import Pace
 from cliff_tui.app.running.rollout import Rollout
 from cliff_tui.app.running.steering import action_towards, next_pick
+from cliff_tui.app.session import Narration
+from cliff_tui.app.train.narrator import Narrator, about_rollout, about_step, about_task
 from cliff_tui.arrays import Floats
 from cliff_tui.engine.jit.kernel import least_interpreted_seconds
 from cliff_tui.engine.run import NO_LIMIT, Run
@@ -20,7 +22,7 @@ from cliff_tui.engine.throttle import Throttle
 from cliff_tui.engine.timeline import Timeline
 from cliff_tui.errors import CliffError
 from cliff_tui.reports.settings import setup_phrases
-from cliff_tui.reports.verdicts import exact_name
+from cliff_tui.reports.verdicts import describe_target
 from cliff_tui.settings.settings import Overrides
 from cliff_tui.settings.setup import Setup
 from cliff_tui.words import counted
@@ -29,16 +31,16 @@ from cliff_tui.worlds.world import World
 
 _ROLLOUT_STEPS_A_SECOND, _LONGEST_ROLLOUT = 3, 200
 _ROLLOUT_REST = 4  # steps' time that it stays at its end
-_NEXT_BOTTOM_PANEL = {"update": "verdict", "verdict": "chart", "chart": "update"}
+_TASK_SECONDS, _ABOUT_SECONDS = 4.0, 9.0  # how long the task, and what a preset reproduces, are shown at first
 
 
 class Training(Learning):
-    def __init__(self, setup: Setup, table: Floats | None = None) -> None:
-        super().__init__(Pace(speed=2, is_automatic=True) if table is None else Pace(speed=5))
+    def __init__(self, setup: Setup, table: Floats | None = None, is_paused: bool = False) -> None:
+        super().__init__(Pace(speed=2 if table is None else 5, is_automatic=table is None, running=not is_paused))
         self.judge = Judge()
         self.clicked_state: int | None = None
         self.has_been_edited = False
-        self._bottom_panel: str | None = None  # as the user chose it
+        self._switched_to: str | None = None  # as the user chose it
         self._throttle = Throttle()
         self._replaced: Timeline | None = None
         self._begin(Timeline(Run(setup, table)))
@@ -51,6 +53,7 @@ class Training(Learning):
 
     def _begin(self, timeline: Timeline) -> None:
         self.timeline, self.fast_forward = timeline, None
+        self._narrator = Narrator()
         self.rollout: Rollout | None = None  # of the greedy policy, without learning
         self.picked_action: int | None = None
         self.is_stepping = True  # the last thing done was a step or two, rather than training in bulk
@@ -82,25 +85,44 @@ class Training(Learning):
 
     @property
     def is_watchable(self) -> bool:
-        return self.pace.is_watchable and not self.fast_forward
+        return self.rollout is not None or super().is_watchable
+
+    @property
+    def epsilon(self) -> float:
+        return self.run.epsilon
 
     @property
     def last_step(self) -> Step | None:
-        recent = () if self.fast_forward else self.timeline.recent
+        recent = self.timeline.recent if super().is_watchable else ()
         return recent[-1] if recent else None
 
     @property
     def status(self) -> str:
-        return "walking the greedy route, not learning" if self.rollout else super().status
+        return "not learning" if self.rollout else super().status
 
     @property
-    def bottom_panel(self) -> str:
-        """Which of the update, the verdict and the chart a small screen shows."""
-        return self._bottom_panel or ("update" if self.is_stepping else "verdict")
+    def switched_to(self) -> str:
+        """What a small screen's third card shows."""
+        if self._switched_to or self._is_introducing_source:
+            return self._switched_to or "about"
+        return "update" if self.is_stepping else "verdict"
+
+    @property
+    def _is_introducing_source(self) -> bool:
+        is_opening = self.pace.is_automatic and self._narrator.seconds < _ABOUT_SECONDS
+        return bool(self.about) and (is_opening or not self.run.steps)
 
     @property
     def inspected_state(self) -> int:
-        return (self.rollout or self.run).state if self.clicked_state is None else self.clicked_state
+        """The state whose Q-values are shown: the one that was clicked, or else the one that was last updated."""
+        if self.clicked_state is not None:
+            return self.clicked_state
+        if self.rollout:
+            return self.world.origin if self.world.terminal[self.rollout.state] else self.rollout.state
+        if not self.is_watchable:
+            return self.world.origin
+        step = self.last_step
+        return step.updates[0].state if step and step.updates and self.picked_action is None else self.run.state
 
     @property
     def exact(self) -> Solution | None:
@@ -108,24 +130,43 @@ class Training(Learning):
 
     @property
     def exact_name(self) -> str:
-        return exact_name(self.setup.settings.algorithm.on_policy) if self.judge.verdict else ""
+        return describe_target(self.exact) if self.exact else ""
 
     def phrases(self) -> list[str]:
-        return setup_phrases(self.setup)
+        return [phrase for phrase in setup_phrases(self.setup) if phrase != self.setup.settings.describe("epsilon")]
+
+    def narration(self) -> Narration:
+        step, narrator = self.last_step, self._narrator
+        if self.rollout:
+            return about_rollout(self.rollout)
+        if self.fast_forward:
+            return Narration(f"Now {self.fast_forward.label}.", hint="Press space to stop.")
+        if self._is_introducing_source:
+            lead, _, detail = self.about.partition(". ")
+            return Narration(f"{lead}.", detail, about_task(self.run, self.is_running).lead)
+        if not self.run.steps or (self.is_running and narrator.seconds < _TASK_SECONDS and not self.run.episodes):
+            return about_task(self.run, self.is_running)
+        if step and self.is_stepping and not self.is_running:
+            return about_step(step)
+        return (self.is_running and narrator.news) or narrator.standing(self.run, self.judge.verdict)
 
     def scene(self, view: View) -> Scene:
         scene = scene_of(self.run, self.judge.verdict, view)
-        scene = replace(scene, cursor=self.clicked_state, picked_action=self.picked_action)
-        if self.rollout:
-            return replace(scene, agent=self.rollout.state).with_trail(list(self.rollout.recent))
-        if (self.pace.running and self.pace.speed > 100) or (step := self.last_step) is None:
+        scene = replace(scene, cursor=self.clicked_state, picked_action=self.picked_action, speed=self.speed)
+        if rollout := self.rollout:
+            speed = _ROLLOUT_STEPS_A_SECOND * (rollout.ending is None)
+            return replace(scene, agent=rollout.state, last=rollout.last, n_steps=rollout.steps, speed=speed)
+        if (step := self.last_step) is None:
             return scene
-        scene = scene.with_trail([each.transition for each in self.timeline.recent])
         pair = step.updates[0][:2] if step.updates else None
-        return replace(scene, touched=step.touched, updated_pair=pair) if self.is_watchable else scene
+        changed = frozenset(step.changed_states - set(pair[:1] if pair else ()))
+        return replace(scene, last=step.transition, updated_pair=pair, changed=changed)
 
     def update(self) -> None:
         self.judge.update(self.run)
+        self._narrator.listen(self.run, self.judge.verdict, self.pace.is_automatic and self.pace.speed > 2)
+        if not self.pace.running:
+            self._narrator.forget_news()  # it would be stale by the time that it was shown
 
     def tick(self, elapsed: float) -> bool:
         before = self.run.steps, self.rollout and self.rollout.steps
@@ -136,7 +177,9 @@ class Training(Learning):
         else:
             self.is_stepping = self.pace.is_watchable if self.pace.running else self.is_stepping
             self.learn_for_a_frame(elapsed)
-        return before != (self.run.steps, self.rollout and self.rollout.steps) or self.judge.is_busy or self.is_loading
+        has_news = self._narrator.pass_time(elapsed)
+        has_stepped = before != (self.run.steps, self.rollout and self.rollout.steps)
+        return has_stepped or has_news or self.judge.is_busy or self.is_loading or not self.is_running
 
     def learn(self, steps: int, seconds: float) -> None:
         job = self.fast_forward
@@ -193,8 +236,9 @@ class Training(Learning):
         self.restart(self.setup.changed(Overrides(from_=None)))
         return "Started again. Going back past the first step undoes that."
 
-    def next_bottom_panel(self) -> None:
-        self._bottom_panel = _NEXT_BOTTOM_PANEL[self.bottom_panel]
+    def switch_panel(self) -> None:
+        names = ["update", "verdict", "chart", *(["about"] if self.about else [])]
+        self._switched_to = names[(names.index(self.switched_to) + 1) % len(names)]
 
     def confirm(self) -> None:
         """Take the action that was picked or, if none was, finish the episode."""
@@ -206,7 +250,7 @@ class Training(Learning):
 
     def run_to_fall(self) -> None:
         self._take_over(is_stepping=True)
-        self.begin_fast_forward(FastForward("running to the next fall; space stops", last_fall=self.run.falls + 1))
+        self.begin_fast_forward(FastForward("running to the next fall", last_fall=self.run.falls + 1))
 
     def train_at_once(self) -> None:
         """Asked for again before it is done, it adds as many episodes more."""
@@ -229,7 +273,11 @@ class Training(Learning):
         setup = self.setup.changed(overrides)
         check_finite(setup)
         self.rollout = self.picked_action = None
-        self.timeline.change(setup)
+        self.timeline.change(setup, resets_epsilon="epsilon" in overrides)
+
+    def set_epsilon(self, epsilon: float) -> None:
+        if epsilon != self.epsilon:
+            self.change_settings(Overrides(epsilon=epsilon))
 
     def change_grid(self, grid: Grid) -> None:
         """Go on with the same table. Steps taken in the old world cannot be replayed in the new one."""
@@ -243,7 +291,7 @@ class Training(Learning):
     def _take_over(self, is_stepping: bool) -> None:
         self.pause()
         self.is_stepping, self.clicked_state = is_stepping, None
-        self._bottom_panel = None if is_stepping else self._bottom_panel
+        self._switched_to = None if is_stepping else self._switched_to
 
     def _continue_rollout(self, rollout: Rollout, elapsed: float) -> None:
         if not self._rollout_pace.due(elapsed):

@@ -11,8 +11,11 @@ from cliff_tui.worlds.worldfile import format_world
 
 
 class Trainings:
+    """Play and Race are in the world of the `current` one too."""
+
     def __init__(self, session: Session) -> None:
-        self.current = Training(session.first_setup, session.first_table)  # Play and Race are in its world too
+        self.current = Training(session.first_setup, session.first_table, session.opens_paused)
+        self._opens_paused = session.opens_paused
         self._by_name = {session.first_setup.settings.world: self.current}
 
     @property
@@ -25,7 +28,7 @@ class Trainings:
             carried = self.current.setup.settings.only("algo", "seed", *names_in("layout", "screen"))
             setup = set_up(carried | Overrides(world=name))
             check_finite(setup)
-            self._by_name[name] = Training(setup)
+            self._by_name[name] = Training(setup, is_paused=self._opens_paused)
         self.current = self._by_name[name]
 
     def resume(self, name: str) -> str:
@@ -39,7 +42,7 @@ class Trainings:
             self.current.pace.end_schedule()
         else:
             key = f"{setup.world.name}, from {name}" if setup.world.name in self._by_name else setup.world.name
-            self.current = self._by_name[key] = Training(setup, table)
+            self.current = self._by_name[key] = Training(setup, table, self._opens_paused)
         return "; ".join([f"Learning on from {printable(name)}", *notices])
 
 

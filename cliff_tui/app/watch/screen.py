@@ -1,10 +1,7 @@
 """The Watch screen: its layout and its keys."""
 
 from collections.abc import Iterable, Sequence
-from typing import ClassVar
-
-from textual.containers import Horizontal, Vertical
-from textual.widget import Widget
+from typing import Any, ClassVar
 
 from cliff_tui.app import keys
 from cliff_tui.app.board.board import Board
@@ -12,13 +9,13 @@ from cliff_tui.app.board.scene import View
 from cliff_tui.app.dialogs.choosers import table_chooser, world_chooser
 from cliff_tui.app.dialogs.picker import Item
 from cliff_tui.app.dialogs.saving import save_table_dialog
+from cliff_tui.app.drawing.panel import Panel
 from cliff_tui.app.keys import Key
+from cliff_tui.app.layout import Places, Share, Stage, compact, in_column, q_rows, wide
 from cliff_tui.app.panels.q_values import ExactBoard, QValuesPanel
 from cliff_tui.app.screen import ModeScreen
-from cliff_tui.app.session import Session
 from cliff_tui.app.watch.panels import (
     FindingsPanel,
-    RouteAndFindingsPanel,
     RoutePanel,
     UnknownWorldPanel,
     WalkPanel,
@@ -59,29 +56,35 @@ class WatchScreen(ModeScreen):
             save_dialog,
             lambda it: it.reading.layout.holds == "q-values",
         ),
+        keys.ZOOM,
         WORLD,
         *keys.MODE_KEYS,
         *keys.ALWAYS,
     )
     VIEWS = (View.VALUES, View.Q, View.ERROR, View.TILES)
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.fit_layout()
-
     @property
     def state(self) -> Watcher:
         return self.session.state(Watcher)
 
-    def compose_stage(self) -> Iterable[Widget]:
-        side = Vertical(WalkPanel(), QValuesPanel(), RoutePanel(), ExactBoard(), id="side")
-        yield Horizontal(Vertical(WatchBoard(), FindingsPanel(), id="main"), side, id="top")
-        yield RouteAndFindingsPanel()
-        yield UnknownWorldPanel()
+    def make_panels(self) -> Iterable[Panel[Any]]:
+        self._board, self._walk, self._q, self._findings = WatchBoard(), WalkPanel(), QValuesPanel(), FindingsPanel()
+        self._route, self._exact, self._unknown = RoutePanel(), ExactBoard(), UnknownWorldPanel()
+        return self._board, self._walk, self._q, self._findings, self._route, self._exact, self._unknown
 
-    def fit_layout(self) -> None:
-        self.set_class(not self.state.has_table, "empty")
-        self.set_class(self.state.unknown is not None, "unknown")
+    def place_panels(self, stage: Stage) -> Places:
+        if self.state.unknown:
+            return in_column(stage.region, [(self._board, 1), (self._unknown, 8)], has_gaps=False)
+        if not self.state.has_table:
+            return {self._board: stage.region}
+        definition = self.state.world.definition
+        if not stage.is_wide:
+            return compact(
+                stage, definition, self._board, [(self._walk, 0.27), (self._q, 0.32), (self._findings, 0.41)]
+            )
+        side: list[Share] = [(self._walk, 8), (self._q, q_rows(self.state.world, stage)), (self._findings, 1)]
+        below: list[Share] = [(self._exact, 0.58), (self._route, 0.42)] if stage.is_huge else [(self._route, 1)]
+        return wide(stage, definition, self._board, below, side)
 
     @property
     def key_target(self) -> Watching:
@@ -97,7 +100,7 @@ class WatchScreen(ModeScreen):
             self._say_notices()
         elif self.state.follower:
             self._polls = self.set_interval(_POLL_SECONDS, self._poll)
-        elif not self.state.unknown:
+        elif self.state.asks_for_table:
             self.call_after_refresh(self.action_open)
 
     def on_board_clicked(self, event: Board.Clicked) -> None:

@@ -2,12 +2,14 @@
 
 from cliff_tui.analysis.solve import Solution
 from cliff_tui.app.board.scene import Scene, View
-from cliff_tui.app.session import ModeState, Session
+from cliff_tui.app.session import ModeState, Narration, Session
 from cliff_tui.app.train.trainings import Trainings
 from cliff_tui.app.watch.following import Follower
 from cliff_tui.app.watch.watching import Watching
 from cliff_tui.engine.run import Run
-from cliff_tui.reports.examinations import name_exact
+from cliff_tui.reports.examinations import describe_exact, describe_greedy_route
+from cliff_tui.reports.routes import describe_route
+from cliff_tui.reports.verdicts import describe_best
 from cliff_tui.settings.settings import Overrides
 from cliff_tui.tables.layout import LayoutHints
 from cliff_tui.tables.opening import Opener, TableSource
@@ -20,6 +22,8 @@ from cliff_tui.worlds.world import Definition, World
 class Watcher(ModeState):
     def __init__(self, session: Session) -> None:
         self.trainings = session.state(Trainings)
+        self._opens_paused = session.opens_paused
+        self.asks_for_table = False  # it was opened from the command line without one
         # How the user asked for tables to be read.
         self.given, self.hints = Overrides(), LayoutHints()
         self.definition: Definition | None = None
@@ -62,7 +66,7 @@ class Watcher(ModeState):
 
     @property
     def exact_name(self) -> str:
-        return name_exact(self.exact) if self.exact else ""
+        return describe_exact(self.exact) if self.exact else ""
 
     def scene(self, view: View) -> Scene:
         return self.watching.scene(view)
@@ -77,6 +81,26 @@ class Watcher(ModeState):
         rank = f"{self.watching.choice + 1} of {len(table.readings)}, {percent(reading.probability)}"
         doubt = [] if table.is_sure else [f"UNSURE: reading {rank}"]
         return [shortened(table.name, 40), *following, f"read as {reading}", *doubt]
+
+    def narration(self) -> Narration:
+        if self.unknown:
+            return Narration("This table is from a world that we do not know.", "Press w to give its map.")
+        if self.follower and not self.has_table:
+            return Narration(f"{printable(self.follower.name)}:", f"{self.follower.problem or 'reading'}.")
+        if not self.has_table:
+            return Narration("Watch walks a saved table's greedy policy.", "Press o to open one.")
+        examination, route = self.watching.examination, self.watching.route
+        if examination is None or route is None:
+            return Narration("This is the table's greedy policy:", "always the move that looks best.")
+        role = "good" if route.outcome == "goal" else "accent" if self.watching.is_training else "bad"
+        if route.path[0] != self.world.origin:
+            lead = f"Greedy route from {self.world.label(route.path[0])}: {describe_route(route)}."
+            return Narration(lead, "Press r for the start.", role=role)
+        best = describe_best(examination.best)
+        detail = "That is the best possible." if best == describe_route(route) else f"The best possible: {best}."
+        return Narration(
+            f"Greedy route: {describe_greedy_route(examination)}.", detail, "Click a cell to start there.", role
+        )
 
     def update(self) -> None:
         if self.has_table:
@@ -115,4 +139,6 @@ class Watcher(ModeState):
         return table is not None or before != (follower.problem, self.has_table and self.watching.is_training)
 
     def _show(self, table: Table | UnknownWorldError) -> None:
-        self._watching, self.unknown = (Watching(table), None) if isinstance(table, Table) else (None, table)
+        self._watching, self.unknown = (
+            (Watching(table, self._opens_paused), None) if isinstance(table, Table) else (None, table)
+        )

@@ -1,7 +1,6 @@
 """One table's greedy policy, walked and examined."""
 
 import random
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +9,7 @@ from cliff_tui.analysis.examination import Examination
 from cliff_tui.analysis.findings import Finding
 from cliff_tui.analysis.route import Route, greedy_route
 from cliff_tui.analysis.solve import Solution
-from cliff_tui.app.board.scene import Scene, View, preferred_actions
+from cliff_tui.app.board.scene import Scene, View
 from cliff_tui.app.running.background import Background
 from cliff_tui.app.running.pace import Pace
 from cliff_tui.app.running.rollout import Rollout
@@ -28,7 +27,7 @@ class Examined(NamedTuple):
 
 
 class Watching:
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, is_paused: bool = False) -> None:
         self.table, self.choice = table, 0
         self.pace = Pace(speed=5, fastest=100)
         self.is_roaming = False  # walks start from random states, one after another
@@ -40,6 +39,7 @@ class Watching:
         self._routing: Background[Route] = Background()
         self._rng = random.Random(self.reading.setup.settings.seed)
         self._start()
+        self.pace.running = not is_paused
 
     @property
     def reading(self) -> Reading:
@@ -69,13 +69,20 @@ class Watching:
     def scene(self, view: View) -> Scene:
         reading, route, world = self.reading, self.route, self.reading.setup.world
         loop = route.cycle if route and route.outcome == "loop" and route.success is None else ()
-        scene = Scene(world, self.rollout.state, view, route=route.path if route else ())
-        return replace(
-            scene.with_trail(list(self.rollout.recent)),
+        has_choice = reading.specimen.has_choice
+        return Scene(
+            world,
+            self.rollout.state,
+            view,
+            route=route.path if route and has_choice.any() else (),
+            last=self.rollout.last,
+            n_steps=self.rollout.steps,
+            speed=self.pace.speed if self.is_running and not self.rollout.ending else 0,
+            first_value=0.0 if self.is_training else None,
             marked=frozenset((*self.marked, *loop)),
             q=None if reading.layout.is_policy else reading.q,
             values=reading.specimen.values if reading.layout.holds == "state-values" else None,
-            policy=preferred_actions(world, reading.q, reading.policy),
+            policy=np.where(has_choice, reading.policy, -1),
             exact=self.exact.q if self.exact else None,
             epsilon=self.exact.epsilon if self.exact else 0.0,
         )

@@ -1,0 +1,40 @@
+"""The line under a grid, which says what its colours and marks mean."""
+
+from rich.segment import Segment
+
+from cliff_tui.app.board.scene import Scene, View
+from cliff_tui.app.board.shading import Shading
+from cliff_tui.app.board.viewport import Viewport
+from cliff_tui.app.drawing.pen import Line, Pen
+from cliff_tui.app.drawing.symbols import symbols_for
+from cliff_tui.words import number
+from cliff_tui.worlds.grid import GROUND, STANDARD_SYMBOLS
+
+
+def grid_legend(pen: Pen, scene: Scene, viewport: Viewport, shading: Shading | None) -> Line:
+    """As much as fits, the most needed first."""
+    symbols, grid, has_table = symbols_for(pen.palette), viewport.grid, scene.view is not View.TILES
+    bar = symbols.thick if pen.palette.has_pixels else ""
+    own_tiles = {symbol: grid.tiles[symbol] for symbol in grid.tiles if symbol not in STANDARD_SYMBOLS}
+    entries = [
+        (bool(str(viewport)), "", str(viewport), "dim"),
+        (bool(scene.marked), symbols.finding, "marked", "marked"),
+        (scene.footfall is not None, ":", "where it goes", "text"),
+        (has_table and bool(scene.route), symbols.thick, "greedy route", "route"),
+        (has_table and bool(scene.feared.any()), bar or symbols.fall, "feared", "fear"),
+        (has_table and scene.updated_pair is not None, bar or symbols.changed, "updated", "updated"),
+        (has_table and bool(scene.changed), symbols.changed, "changed too", "updated"),
+        *(
+            (symbol in grid.symbols, symbol, f"{tile.name} {number(tile.reward)}", "strong")
+            for symbol, tile in own_tiles.items()
+        ),
+        (scene.knows_moves, "", f"a step pays {number(grid.tiles[GROUND].reward)}", "dim"),
+        (has_table and scene.knows_moves, symbols.tie, "moves tie", "text"),
+    ]
+    line = shading.legend(pen, 5 if pen.width < 56 else 8) if shading else []
+    line = line if Segment.get_line_length(line) + len(str(viewport)) + 2 <= pen.width else []
+    for is_needed, symbol, meaning, role in entries:
+        entry = [pen("  " if line else ""), pen(f"{symbol} " if symbol else "", role), pen(meaning, "dim")]
+        if is_needed and Segment.get_line_length(line + entry) <= pen.width:
+            line += entry
+    return line

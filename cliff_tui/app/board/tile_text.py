@@ -1,0 +1,109 @@
+"""What each tile of ground says: its greedy moves and its value, or what it pays."""
+
+from functools import lru_cache
+from itertools import compress
+
+from rich.cells import cell_len
+
+from cliff_tui.app.board.scene import Scene, View
+from cliff_tui.app.board.shading import Shading
+from cliff_tui.app.board.viewport import Viewport
+from cliff_tui.app.drawing.palette import RGB, Palette, ink_on
+from cliff_tui.app.drawing.picture import Box, Picture
+from cliff_tui.app.drawing.symbols import Symbols, symbols_for
+from cliff_tui.words import fitted, number
+from cliff_tui.worlds.grid import GROUND, START
+from cliff_tui.worlds.moves import Move
+
+
+class TileWriter:
+    def __init__(self, picture: Picture, scene: Scene, viewport: Viewport, palette: Palette) -> None:
+        self._picture, self._scene, self._viewport, self._palette = picture, scene, viewport, palette
+        self._grid, self._tile, self._symbols = viewport.grid, viewport.tile, symbols_for(palette)
+        self._room = self._tile.width - (2 if self._tile.width > 5 else 1)
+
+    def write_all(self, shading: Shading | None, papers: list[RGB]) -> None:
+        """`papers` has each state's colour."""
+        scene, grid, on_route = self._scene, self._grid, set(self._scene.route[:-1])
+        has_table = scene.view is not View.TILES and (scene.q is not None or scene.policy is not None)
+        best, has_preference = scene.best.tolist(), scene.has_preference.tolist()
+        covered = scene.pose and (scene.pose.state if scene.pose.progress < 0.5 else scene.pose.towards)
+        for state in self._viewport.states:
+            symbol, box = grid.symbols[state], self._viewport.box(state)
+            if grid.tiles[symbol].kind != "ground" or (state == covered and box.height > 1):
+                continue
+            ink = self._palette.blend(papers[state], ink_on(papers[state]), 0.8)
+            if not has_table or not scene.world.has_value[state]:
+                self._write_tile(box, symbol, ink)
+                continue
+            if scene.knows_moves:
+                self._write_moves(box, best[state] if has_preference[state] else [], state in on_route, papers[state])
+            if shading and scene.q is not None and scene.updated_pair and scene.updated_pair[0] == state:
+                self._write_update(box, scene.updated_pair[1], float(scene.q[scene.updated_pair]), shading)
+            elif shading and (shading.is_shaded[state] or not scene.knows_moves):
+                row = self._tile.value_row if scene.knows_moves else self._tile.arrow_row
+                self._write(box, row, shading.text(shading.numbers[state], self._room), ink)
+            self._write_name(box, symbol)
+
+    def _write_moves(self, box: Box, is_best: list[bool], is_on_route: bool, paper: RGB) -> None:
+        text = _arrows(self._grid.moves, tuple(is_best), self._symbols, self._room)
+        x, row = box.x + box.width // 2 - len(text) // 2, box.y + self._tile.arrow_row
+        colours = self._palette.colours
+        if not is_on_route:
+            self._picture.write(x, row, text, self._palette.blend(paper, ink_on(paper), 0.9 if is_best else 0.5))
+        elif not self._palette.has_pixels:
+            self._picture.write(x, row, text, colours["route"], bold=True)
+        elif self._tile.line_width > 1:
+            self._picture.write(x, row, text, paper=colours["route"])
+        elif box.height > 3:
+            self._write(box, self._tile.arrow_row - 1, text, colours["accent"])
+
+    def _write_update(self, box: Box, action: int, value: float, shading: Shading) -> None:
+        """The move that was just updated and its new value, which the largest value alone would often hide."""
+        text = self._symbols.arrow(self._grid.moves[action]) + fitted(value, box.width - 1, max(shading.places, 1))
+        x, rows = box.x + (box.width - len(text)) // 2, (self._tile.value_row, self._tile.arrow_row - 1)
+        for row in (row for row in rows if 0 <= row < box.height and box.width > 3):
+            if self._picture.has_room(x, box.y + row, len(text)):
+                self._picture.write(x, box.y + row, text, paper=self._palette.colours["updated"], bold=True)
+                return
+
+    def _write_tile(self, box: Box, symbol: str, ink: RGB) -> None:
+        tile, is_shown = self._grid.tiles[symbol], self._scene.view is View.TILES and self._scene.q is not None
+        if symbol not in (GROUND, START) and self._palette.has_pixels:  # a plain patch, for its words to stand on
+            inset = int(box.width > 5)
+            patch = Box(box.x + inset, box.y + self._tile.arrow_row, box.width - 2 * inset, min(box.height, 2))
+            self._picture.fill_box(patch, self._palette.colours["mud"])
+        if symbol != GROUND:
+            name = tile.name.upper() if symbol == START else tile.name
+            self._write(box, self._tile.arrow_row, name if cell_len(name) <= box.width else symbol, None, bold=True)
+        if (is_shown or symbol not in (GROUND, START)) and len(reward := number(tile.reward)) <= self._room:
+            self._write(box, self._tile.arrow_row + (symbol != GROUND), reward, ink)
+
+    def _write_name(self, box: Box, symbol: str) -> None:
+        if symbol == GROUND:
+            return
+        last_row, name = box.y + box.height - 1, "START"
+        x = box.x + (box.width - len(name) + 1) // 2
+        if symbol == START and box.height > 2 and box.width >= 5 and self._picture.has_room(x, last_row, len(name)):
+            self._picture.write(x, last_row, name, bold=True)
+        else:
+            self._picture.write(box.x, box.y, symbol, bold=True)
+
+    def _write(self, box: Box, row: int, text: str, ink: RGB | None, bold: bool = False) -> None:
+        """In the middle or, if the route is in the way, beside it. The route is never broken for a number."""
+        width = cell_len(text)
+        for x in (box.x + (box.width - width + width % 2) // 2, box.x + box.width // 2 + 1):
+            if row < box.height and x + width <= box.x + box.width and self._picture.has_room(x, box.y + row, width):
+                self._picture.write(x, box.y + row, text, ink, bold=bold)
+                return
+
+
+@lru_cache(maxsize=1024)
+def _arrows(moves: tuple[Move, ...], is_best: tuple[bool, ...], symbols: Symbols, room: int) -> str:
+    """Moves that tie are all drawn, from left to right. With no preference at all there is only a dot."""
+    best = sorted(compress(moves, is_best), key=_leftmost)
+    return "".join(symbols.arrow(move, heavy=len(best) == 1) for move in best) if 0 < len(best) <= room else symbols.tie
+
+
+def _leftmost(move: Move) -> tuple[int, ...]:
+    return (move.direction or (0, 0))[::-1]
