@@ -54,7 +54,7 @@ _CHARACTERS = (
     f.f
     """,
 )
-_EYES = {"calm": "eye", "dazed": "route", "scared": "fear", "happy": "goal"}
+_EYES = {"calm": "eye", "dazed": "route", "scared": "fear", "happy": "good"}
 _SMALL_EYES = {"calm": "••", "dazed": "××", "scared": "°°", "happy": "^^"}
 _FACES = {"calm": "o_o", "dazed": "@_@", "scared": "O_O", "happy": "^_^"}
 
