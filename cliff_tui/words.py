@@ -60,7 +60,7 @@ def rounded(value: float | None) -> str:
 def fitted(value: float, width: int, places: int = 2) -> str:
     """The value with as many of `places` decimals as fit in `width` columns."""
     for decimals in range(places if value else 0, -1, -1):
-        text = f"{value + 0.0:.{decimals}f}"
+        text = f"{round(value, decimals) + 0.0:.{decimals}f}"
         if len(text) <= width:
             return text
         if len(text) == width + 1 and text.lstrip("-").startswith("0."):

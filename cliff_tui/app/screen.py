@@ -117,7 +117,7 @@ class ModeScreen(Screen[None], inherit_bindings=False):
         if self._has_been_shown:
             self.redraw()
         self._has_been_shown = True
-        self._keep_ticking(self.state.is_busy)
+        self._keep_ticking(self.state.is_busy or self._is_animating)
 
     async def action_key(self, index: int) -> None:
         key = self.KEYS[index]
@@ -188,9 +188,9 @@ class ModeScreen(Screen[None], inherit_bindings=False):
 
     def _draw_panels(self, with_slow_panels: bool) -> None:
         state = self.state
+        state.update()
         if with_slow_panels:
             self._slow_panels_drawn_at, self._are_slow_panels_stale = time.monotonic(), False
-            state.update()
             self._lay_out()
         for panel in self._panels:
             if panel.place and (with_slow_panels or not panel.IS_SLOW):

@@ -110,7 +110,7 @@ def _message(finding: Finding, examination: Examination) -> str:
         case WrongMoves(n_on_route=on_route):
             where = "None is" if not on_route else "The first is" if on_route == 1 else f"The first {on_route} are"
             states = _describe_states(finding, world)
-            return f"The greedy move is wrong, with or without exploring, in {states}. {where} on its route."
+            return f"The greedy move is not the best, with or without exploring, in {states}. {where} on its route."
     return _MESSAGES[finding.code].format(
         gamma=number(examination.gamma if examination.gamma is not None else exact.gamma if exact else 0, 4),
         route=route,

@@ -67,6 +67,8 @@ def remarks_on(step: Step) -> list[str]:
     if step.next_action is not None:
         name = world.moves[step.next_action].name
         remarks.append(f"a′ is {name}." if step.truncated else f"a′ is {name}, and comes next.")
+    if step.updates and world.has_directions and not any("s′" in remark for remark in remarks):
+        remarks.append("s′ is where it has got to.")
     return remarks
 
 
@@ -75,4 +77,4 @@ def _pair(world: World, update: Update) -> str:
 
 
 def _shown(value: float) -> str:
-    return number(value, 3)
+    return number(value, 3 if abs(value) < 100 else 2)

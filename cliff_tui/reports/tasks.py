@@ -24,7 +24,7 @@ def describe_rewards(world: World) -> str:
         and (world.has_directions or reward.kind == "goal")
     ]
     if not parts or len(parts) > _MOST_REWARDS or len({reward.kind for reward in rewards}) < len(rewards):
-        return "The board shows what each move pays."
+        return "The Rewards view shows what each tile pays." if world.has_directions else "Matrix R has the rewards."
     text = (
         f"only {parts[0]}"
         if len(parts) == 1 and not step and len(rewards_of(world)[0]) == len(rewards)

@@ -63,7 +63,7 @@ def describe_greedy(verdict: Verdict) -> str:
 def describe_exploring(verdict: Verdict) -> str:
     """While its route fails, the mean is that of wandering until the step limit, which would only puzzle."""
     if not verdict.has_route:
-        return "it wanders, with no route yet"
+        return "no steady mean until its greedy route arrives"
     return _describe_exploring(verdict.setup.world, verdict.exploring)
 
 

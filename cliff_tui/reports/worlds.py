@@ -37,7 +37,7 @@ class WorldText(Protocol):
 class GridText:
     def __init__(self, world: World, grid: Grid) -> None:
         self._world, self._grid = world, grid
-        self.stuck = "never leaves {}" if DIRECTIONS["stay"] in grid.moves else "loops at {}, pushing at a wall"
+        self.stuck = "never leaves {}" if DIRECTIONS["stay"] in grid.moves else "loops at {}, as its move is blocked"
         self.stays = "never makes for the goal"
         self.trespass = "it has moved from {}, where this map has a trap or a wall"
 

@@ -44,7 +44,7 @@ class Settings:
         Choice(PRESETS),
         "source",
         "preset",
-        "The settings of the well-known blog program, or of Sutton and Barto's book.",
+        "The settings of the blog tutorial that writes q_table.npy, or of Sutton and Barto's book.",
     )
     algo: str = _setting("q-learning", Choice(ALGORITHMS), "learner", "algorithm", "The update rule.")
     alpha: float = _setting(0.1, Real(0, 1, above_low=True), "learner", "α", "Step size: how far an update moves.")

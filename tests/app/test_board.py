@@ -185,7 +185,7 @@ async def test_a_large_screen_has_a_board_of_the_exact_policy():
     async with started(size=LARGE) as app:
         exact = app.patch(*app.app.screen.query_one("ExactBoard").place)
         assert "The exact answer" in exact.words
-        assert "-8.6 -8.0 -7.4 -6.7 -6.0 -5.3 -4.5 -3.7 -2.9 -1.9" in exact.words
+        assert "-8.6 -8.0 -7.4 -6.7 -6.0 -5.3 -4.5 -3.7 -2.9" in exact.words
 
 
 async def test_a_large_grid_has_small_tiles_and_scrolls_with_the_agent(write):

@@ -1,11 +1,13 @@
 """How the character moves between steps."""
 
+import re
+
 import numpy as np
 import pytest
 
 from cliff_tui.app.screen import FRAME
 from tests.app.driver import started
-from tests.app.tables import MEDIUM
+from tests.app.tables import MEDIUM, table_with
 
 
 def head(app):
@@ -100,3 +102,22 @@ async def test_at_speed_it_waits_at_the_start_and_footprints_show_where_it_goes(
             assert head(app) == pytest.approx((3, 0), abs=0.2)
         prints = [(app.cell(row, 5).pixels[:2].min(axis=2) > 140).sum() for row in range(3)]
         assert prints[0] == prints[1] == 0 < prints[2]
+
+
+async def test_a_board_that_opens_after_a_step_does_not_act_it_out():
+    async with started(size=MEDIUM, start="1,1") as app:
+        await app.press("right")
+        await app.press("e", then=0)
+        assert head(app)[1] == pytest.approx(2, abs=0.05)
+
+
+async def test_on_its_way_it_leaves_no_part_of_a_number():
+    async with started(
+        size=MEDIUM, table=table_with({(row, 5): (-11, -30, -30, -30) for row in range(3)}), start="1,4"
+    ) as app:
+        for key in ("right", "right", "left", "up", "up"):
+            await app.press(key, then=0)
+            for _ in range(6):
+                numbers = re.findall(r"[-.\d]+", " ".join(line[28:49] for line in app.grid.lines[:12]))
+                assert all(re.fullmatch(r"-\d\d(\.\d)?", each) for each in numbers)
+                await app.animate(FRAME)

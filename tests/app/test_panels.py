@@ -6,8 +6,10 @@ import numpy as np
 import pytest
 
 import cliff_tui
+from cliff_tui.analysis.route import greedy_route
 from cliff_tui.app.screen import FRAME
 from cliff_tui.app.watch.watcher import Watcher
+from cliff_tui.reports.routes import describe_route
 from tests.app.driver import started
 from tests.app.tables import LARGE, MEDIUM, SIZES, SMALL, table_with
 
@@ -55,6 +57,16 @@ async def test_the_board_and_the_panels_show_the_same_step_in_every_frame():
                 row, column = divmod(step.transition.state, 12)
                 assert f"Q-values at ({row},{column})" in app.words
         assert app.run.steps > 4
+
+
+async def test_at_speed_the_verdict_is_that_of_the_table_on_the_board():
+    async with started(size=MEDIUM) as app:
+        await app.press("+ + + + + +")
+        for _ in range(12):
+            app.app.screen.pass_time(FRAME, are_slow_panels_due=False)
+            await app.settle()
+            route = describe_route(greedy_route(app.run.world, app.run.q.argmax(axis=1), 1000))
+            assert route.capitalize() in app.panel("How good").words
 
 
 async def test_the_episode_card_counts_this_episode_and_those_before(write):
@@ -135,25 +147,28 @@ async def test_left_alone_the_narration_tells_the_story_in_one_line():
     ("flags", "words"),
     [
         ({"preset": "textbook"}, "Example 6.6"),
-        ({"preset": "tutorial"}, "blog program"),
+        ({"preset": "tutorial"}, "blog tutorial"),
         ({"world": "rooms-bonus"}, "C++"),
     ],
 )
 async def test_what_is_reproduced_is_said_in_the_app_and_by_the_commands(flags, words):
-    async with started(size=SMALL, **flags) as app:
+    async with started(size=SMALL, paused=True, **flags) as app:
         assert words in app.narration
         why = app.panel("Why it differs").words
         assert why.endswith(".")
-    async with started(size=MEDIUM, **flags) as app:
+    async with started(size=MEDIUM, paused=True, **flags) as app:
         assert words in app.narration
         assert why in app.narration
+        await app.press("p down down")
+        await app.type("0.5")  # γ
+        assert words not in app.words
     assert words in " ".join(str(cliff_tui.solve(**flags)).split())
 
 
 async def test_a_table_with_no_route_is_given_no_absurd_mean():
     async with started(size=MEDIUM) as app:
         await app.press("right")
-        assert "wanders" in app.panel("How good").words
+        assert "No steady mean" in app.panel("How good").words
         assert "ean return" not in app.panel("How good").words
 
 
@@ -174,3 +189,11 @@ async def test_paused_it_takes_no_step_until_space(mode):
         await app.press("space")
         await app.wait(3)
         assert app.board.motion.is_moving
+
+
+@pytest.mark.parametrize("world", ["cliff", "lake8"])
+async def test_the_longest_update_keeps_its_result_on_the_smallest_screen(world):
+    async with started(world=world, initial_q=-1234.567, slip=0) as app:
+        await app.press("right")
+        assert "…" not in app.panel("Last update").words
+        assert f"{app.training.last_step.updates[0].new:.2f}" in app.panel("Last update").words

@@ -98,7 +98,7 @@ def means():
                 terminal.read(0.4)
             terminal.press("\r")
             began = time.perf_counter()
-            terminal.read(10, "(?s)averaging.*dots: mean")
+            terminal.read(10, "(?s)averaging.*mean of")
             delays.append(time.perf_counter() - began)
         print(f"Race redraws a mean of 1,000 runs after {statistics.median(delays):.2f} s (worst {max(delays):.2f})")
 

@@ -135,7 +135,9 @@ class House:
             picture.write(box.x + 1, box.y + box.height - 1, stay)
         if shading and shading.is_shaded[room] and (room != scene.agent or box.width > 16):
             text = shading.text(shading.numbers[room], 5 if box.width > 12 else 3)
-            picture.write(box.x + box.width - len(text), box.y + box.height - 1, text)
+            at = box.x + box.width - len(text)
+            rows = (row for row in (box.y + box.height - 1, box.y + 1) if picture.has_room(at - 1, row, len(text) + 1))
+            picture.write(at, next(rows, -1), text)
         if scene.footfall is not None:
             inside = Box(box.x + 1, box.y + 1, box.width - 1, box.height - 1)
             marks.draw_footprints(picture, inside, scene.footfall[room] / 2, self._palette)

@@ -15,13 +15,17 @@ def grid_legend(pen: Pen, scene: Scene, viewport: Viewport, shading: Shading | N
     """As much as fits, the most needed first."""
     symbols, grid, has_table = symbols_for(pen.palette), viewport.grid, scene.view is not View.TILES
     bar = symbols.thick if pen.palette.has_pixels else ""
+    is_tall, is_q_view = viewport.tile.height > 1, scene.view is View.Q
+    footprints = "▀▄▀" if pen.palette.has_pixels and is_tall else ".:*#"
+    route = "likeliest way" if scene.world.is_stochastic else "greedy route"
     own_tiles = {symbol: grid.tiles[symbol] for symbol in grid.tiles if symbol not in STANDARD_SYMBOLS}
     entries = [
         (bool(str(viewport)), "", str(viewport), "dim"),
         (bool(scene.marked), symbols.finding, "marked", "marked"),
-        (scene.footfall is not None, ":", "where it goes", "text"),
-        (has_table and bool(scene.route), symbols.thick, "greedy route", "route"),
-        (has_table and bool(scene.feared.any()), bar or symbols.fall, "feared", "fear"),
+        (scene.footfall is not None, footprints, "its footprints", "text"),
+        (is_q_view and viewport.tile.width < 7 and scene.visits is not None, "", "click for numbers", "dim"),
+        (has_table and not is_q_view and bool(scene.route), symbols.thick, route, "route"),
+        (has_table and is_tall and bool(scene.feared.any()), bar or symbols.fall, "fears a fall", "fear"),
         (has_table and scene.updated_pair is not None, bar or symbols.changed, "updated", "updated"),
         (has_table and bool(scene.changed), symbols.changed, "changed too", "updated"),
         *(

@@ -56,6 +56,8 @@ def mark_move(picture: Picture, box: Box, direction: tuple[int, int], role: str,
         return
     x, width = _side(box.x, box.width, across)
     y, height = _side(2 * box.y, 2 * box.height, down)
+    if box.height == 2 and role == "fear":  # text fills the tile, so the bar goes on the trap's side
+        x, y = x + across, y + down
     picture.fill(x, y, width, height, colour)
 
 
@@ -83,7 +85,11 @@ def draw_footprints(picture: Picture, box: Box, share: float, palette: Palette) 
             picture.write(box.x + box.width - 1, box.y + box.height - 1, ".:*#"[min(int(4 * share), 3)])
         return
     count, row = round(share * (box.width // 2)), box.y + (2 if box.height == 3 else 0)
-    colour = palette.blend(picture.colour_at(box.x + box.width // 2 + 1, 2 * row), WHITE, 0.85 if share > 0.5 else 0.55)
+    colour = palette.blend(
+        picture.colour_at(box.x + box.width // 2 + 1, 2 * row),
+        WHITE,
+        (0.6 if share > 0.5 else 0.35) if palette.can_blend and palette.is_dark else 1,
+    )
     for step in range(count):
         x = box.x + box.width // 2 + 1 - count + 2 * step
         y = 2 * row + (step % 2 if box.height != 3 else 0)  # left foot, right foot

@@ -95,7 +95,9 @@ def _matrix(
     palette, labels = pen.palette, [aligned(label, _LABEL).rstrip() for label in rooms.labels]
     margin, paper, band = max(map(cell_len, labels)), palette.colours["card"], palette.colours["bar"]
     width = margin + sum(widths.values())
-    title = next((each for each in _TITLES[name] if len(each) <= width), name)
+    part = " (part)" if min(len(rows), len(widths)) < len(labels) else ""
+    title = next((each for each in (*_TITLES[name], name) if len(each + part) <= width), name)
+    title += part if len(title + part) <= width else ""
     heading = "".join(aligned(labels[column], width, "right") for column, width in widths.items())
     lines = [[pen(title.ljust(width), "strong", band)], [pen(" " * margin + heading, "accent", paper)]]
     for row in rows:

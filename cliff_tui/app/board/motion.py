@@ -32,7 +32,8 @@ class Motion:
     def __init__(self) -> None:
         self._last: Transition | None = None
         self._chosen = (0, 0)
-        self._n_steps, self._facing = 0, 1
+        self._n_steps: int | None = None
+        self._facing = 1
         self._seconds = self._duration = 0.0
         self._event: Transition | None = None
         self._event_seconds = 0.0
@@ -54,10 +55,11 @@ class Motion:
         self._event = self._event if self._event_seconds < _BURST_SECONDS else None
 
     def follow(self, last: Transition | None, move: Move | None, n_steps: int, speed: float) -> None:
-        """Start on a new step, in time to finish before the next is due. A step taken back is not acted out."""
+        """Start on a new step, in time to finish before the next is due. Only a step forward is acted out."""
         if (last, n_steps) == (self._last, self._n_steps):
             return
-        is_forward, self._last, self._n_steps = n_steps != self._n_steps - 1, last, n_steps
+        is_forward = self._n_steps is not None and n_steps != self._n_steps - 1
+        self._last, self._n_steps = last, n_steps
         self._chosen, self._seconds, self._duration = (move and move.direction) or (0, 0), 0.0, 0.0
         self._facing = self._chosen[1] or self._facing
         if last is None or not is_forward:

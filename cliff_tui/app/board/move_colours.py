@@ -5,7 +5,7 @@ import numpy as np
 from cliff_tui.app.board.scene import Scene
 from cliff_tui.app.board.shading import Shading
 from cliff_tui.app.board.viewport import TileSize, Viewport
-from cliff_tui.app.drawing.palette import RGB, Palette, ink_on
+from cliff_tui.app.drawing.palette import RGB, WHITE, Palette, ink_on
 from cliff_tui.app.drawing.picture import Box, Picture
 from cliff_tui.app.drawing.symbols import symbols_for
 from cliff_tui.worlds.moves import USUAL_MOVES, Move
@@ -44,6 +44,8 @@ def draw_q_values(picture: Picture, scene: Scene, viewport: Viewport, shading: S
                     box.x, row, text, palette.blend(paper, ink_on(paper), 1 if is_best else 0.62), paper, is_best
                 )
             else:
+                # With no numbers, it takes more than a shade to tell the best move from one nearly as good.
+                paper = palette.blend(paper, WHITE, 0.35 * (is_best and paper in shading.ramp))
                 _draw_edge(picture, box, move, paper, palette, scene.feared[state, action])
         if not is_list:
             best = np.flatnonzero(scene.best[state]).tolist() if has_preference else []

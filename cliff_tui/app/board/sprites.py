@@ -69,6 +69,8 @@ def draw_character(picture: Picture, box: Box, offset: tuple[float, float], pose
     left = box.x + (box.width - len(rows[0]) + 1) // 2 + round(offset[1])
     top = 2 * box.y + (2 * box.height - len(rows) + 1) // 2 + round(offset[0] + pose.depth * len(rows))
     bottom = 2 * (box.y + box.height) if pose.depth else 2 * picture.height
+    for place in range(top // 2, (min(top + len(rows), bottom) + 1) // 2):
+        picture.erase_words(left, place, len(rows[0]))
     for y, row in enumerate(rows[: max(bottom - top, 0)], top):
         # Its eyes turn the way that it is going.
         row = row.replace("ev", "ve") if pose.facing > 0 else row.replace("ve", "ev")

@@ -77,9 +77,14 @@ class Terrain:
             self.picture.is_taken[:] = False
             return
         # Two short strokes in a corner, as light on ice.
-        diagonal = across + down - (self._x // width + self._y // (2 * height)) % 2
+        diagonal = (
+            across + (2 * height - 1 - down if height == 3 else down) - (self._x // width + self._y // (2 * height)) % 2
+        )
         glints = is_ground & is_icy & (height > 2) & ((diagonal == 1) | ((diagonal == 3) & (height > 4)))
-        self._paint(is_own & (self._noise < 40), "mud")
+        is_clear_of_text = (
+            (across == 0) | (across == width - 1) | (down == 2 * height - 1) | ((down == 0) & (height > 3))
+        )
+        self._paint(is_own & is_clear_of_text & (self._noise < 75), "mud")
         if palette.can_blend:
             lighter = 1 if palette.is_dark else -1
             self.tone += np.where((self._x // width + self._y // (2 * height)) % 2, 4, -3).astype(np.int16)

@@ -27,10 +27,11 @@ class TileWriter:
         scene, grid, on_route = self._scene, self._grid, set(self._scene.route[:-1])
         has_table = scene.view is not View.TILES and (scene.q is not None or scene.policy is not None)
         best, has_preference = scene.best.tolist(), scene.has_preference.tolist()
-        covered = scene.pose and (scene.pose.state if scene.pose.progress < 0.5 else scene.pose.towards)
+        covered = (scene.pose.state, scene.pose.towards) if scene.pose else ()
+        updated = scene.updated_pair if scene.view is View.VALUES else None
         for state in self._viewport.states:
             symbol, box = grid.symbols[state], self._viewport.box(state)
-            if grid.tiles[symbol].kind != "ground" or (state == covered and box.height > 1):
+            if grid.tiles[symbol].kind != "ground" or state in covered:
                 continue
             ink = self._palette.blend(papers[state], ink_on(papers[state]), 0.8)
             if not has_table or not scene.world.has_value[state]:
@@ -38,11 +39,13 @@ class TileWriter:
                 continue
             if scene.knows_moves:
                 self._write_moves(box, best[state] if has_preference[state] else [], state in on_route, papers[state])
-            if shading and scene.q is not None and scene.updated_pair and scene.updated_pair[0] == state:
-                self._write_update(box, scene.updated_pair[1], float(scene.q[scene.updated_pair]), shading)
+            if shading and scene.q is not None and updated and updated[0] == state:
+                self._write_update(box, updated[1], float(scene.q[updated]), shading)
             elif shading and (shading.is_shaded[state] or not scene.knows_moves):
                 row = self._tile.value_row if scene.knows_moves else self._tile.arrow_row
-                self._write(box, row, shading.text(shading.numbers[state], self._room), ink)
+                # Where the route runs through its row, a shorter number may still fit beside that.
+                if not self._write(box, row, shading.text(shading.numbers[state], self._room), ink) and box.width > 5:
+                    self._write(box, row, shading.text(shading.numbers[state], box.width // 2).strip("*"), ink)
             self._write_name(box, symbol)
 
     def _write_moves(self, box: Box, is_best: list[bool], is_on_route: bool, paper: RGB) -> None:
@@ -87,15 +90,16 @@ class TileWriter:
         if symbol == START and box.height > 2 and box.width >= 5 and self._picture.has_room(x, last_row, len(name)):
             self._picture.write(x, last_row, name, bold=True)
         else:
-            self._picture.write(box.x, box.y, symbol, bold=True)
+            self._picture.write(box.x, last_row if box.height > 2 else box.y, symbol, bold=True)
 
-    def _write(self, box: Box, row: int, text: str, ink: RGB | None, bold: bool = False) -> None:
+    def _write(self, box: Box, row: int, text: str, ink: RGB | None, bold: bool = False) -> bool:
         """In the middle or, if the route is in the way, beside it. The route is never broken for a number."""
         width = cell_len(text)
-        for x in (box.x + (box.width - width + width % 2) // 2, box.x + box.width // 2 + 1):
+        for x in (box.x + (box.width - width + width % 2) // 2, box.x + box.width // 2 + 1, box.x):
             if row < box.height and x + width <= box.x + box.width and self._picture.has_room(x, box.y + row, width):
                 self._picture.write(x, box.y + row, text, ink, bold=bold)
-                return
+                return True
+        return False
 
 
 @lru_cache(maxsize=1024)

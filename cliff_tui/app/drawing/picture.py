@@ -51,6 +51,13 @@ class Picture:
         places = _span(y // 2, (y + height + 1) // 2 - y // 2), _span(x, width)
         self.chars[places], self.is_taken[places] = _NO_TEXT, True
 
+    def erase_words(self, x: int, row: int, width: int) -> None:
+        """Whole words, since what was left of a number would read as another."""
+        if 0 <= row < self.height:
+            is_blank = self.chars[row] == _NO_TEXT
+            word = np.cumsum(is_blank | (self.chars[row] == ord(" ")))
+            self.chars[row, np.isin(word, word[_span(x, width)][~is_blank[_span(x, width)]])] = _NO_TEXT
+
     def has_room(self, x: int, row: int, width: int) -> bool:
         return 0 <= row < self.height and not self.is_taken[row, _span(x, width)].any()
 

@@ -44,7 +44,7 @@ class TilesPanel(Card[Training]):
             reward = "" if tile.kind == "wall" else number(tile.reward)
             lines += pen.pairs([(label, reward)], strong=label if symbol == brush else "")
         self.first_shown = max(0, list(tiles).index(brush) + 1 - pen.height)
-        hint = "tab: more" if len(lines) > pen.height else "digit paints"
+        hint = "tab: more" if len(lines) > pen.height else "press a digit"
         return Drawing(lines[self.first_shown :][: pen.height], "Tiles", hint)
 
     def on_click(self, event: events.Click) -> None:
@@ -65,6 +65,6 @@ class EditorNarration(NarrationPanel):
             return Narration(f"{problem[0].upper()}{problem[1:]}.", "Paint on, or press u to undo.", hint, "bad")
         return Narration(
             "Block its route, and watch it find another.",
-            "A digit paints the cell in the frame.",
+            "A press a digit the cell in the frame.",
             "It keeps its table.",
         )

@@ -38,7 +38,7 @@ class QValuesPanel(Card[ShowsTable]):
     def draw(self, pen: Pen, source: ShowsTable) -> Drawing:
         scene, state = source.scene(View.VALUES), source.inspected_state
         name = source.exact_name
-        notes = [f"Exact is {name}.", f"exact: {name.removeprefix('the ')}", name.removeprefix("the ")] if name else []
+        notes = [f"Exact: {name}.", f"exact: {name.removeprefix('the ')}", name.removeprefix("the ")] if name else []
         lines = _q_values(pen, scene, state)
         if len(lines) < pen.height and scene.q is not None and scene.world.has_value[state]:
             lines += [[pen(note, "dim")] for note in notes if len(pen.plain(note)) <= pen.width][:1]

@@ -11,7 +11,7 @@ from cliff_tui.words import counted, rounded
 
 class PlayBoard(Board[Playing]):
     def draw(self, pen: Pen, playing: Playing) -> Drawing:
-        return self.draw_scene(pen, playing.scene(), "")
+        return self.draw_scene(pen, playing.scene(), "Rewards")
 
 
 class RoundPanel(Card[Playing]):

@@ -40,7 +40,7 @@ class StandingsPanel(Card[Racing]):
         margin = pen.width - width * len(columns)
 
         def label(*options: str) -> str:
-            return aligned(next((each for each in map(pen.plain, options) if len(each) < margin), options[-1]), margin)
+            return aligned(next((each for each in map(pen.plain, options) if len(each) <= margin), options[-1]), margin)
 
         measure = ("Mean steps", "Steps") if racing.world.has_constant_return else ("Mean return", "Return")
         letters = [pen(letter.rjust(width), f"series{n}") for n, letter in enumerate(LETTERS[: len(columns)])]
@@ -70,8 +70,15 @@ class RaceChartPanel(Card[Racing]):
                 if band:
                     series.append(Series(midpoints(len(band.mean), band.stride), band.mean, spread=band.spread))
                     colours.append(index)
-            ready = f"dots: mean of {RUNS:,} runs" + ("; band: ±2 sd of one" if pen.width > 44 else "")
-            note = racing.averaging.status if racing.averaging.is_busy else ready
+            note = (
+                f"mean of {RUNS:,} runs, ±2 sd" if pen.width < 44 else f"band: the mean of {RUNS:,} runs, ±2 sd of one"
+            )
+            if racing.averaging.is_busy:
+                note = (
+                    racing.averaging.status
+                    if len(racing.averaging.status) <= pen.width
+                    else f"averaging {RUNS:,} runs…"
+                )
         lines = draw_curves(pen.resized(pen.width, pen.height - 1), racing.world, series, colours, end, best)
         return Drawing(lines, chart_title(racing.world, stride if pen.width > 32 else 1), note)
 
@@ -93,9 +100,9 @@ def _figures(contestant: Contestant, width: int) -> dict[tuple[str, ...], str]:
     }
     exploring = verdict.exploring if verdict and verdict.has_route else None
     if not by_steps:
-        figures["while exploring", "with ε"] = shown(exploring.mean_return if exploring else None)
+        figures["while exploring", "exploring"] = shown(exploring.mean_return if exploring else None)
     if run.world.can_fall:
-        figures["episodes with a fall", "with a fall", "falls"] = (
+        figures["episodes with a fall", "chance of a fall", "falls"] = (
             f"{exploring.fall_probability:.{int(width > 4)}%}" if exploring else "-"
         )
     return figures | {("ε",): number(run.epsilon, min(3, width - 2))}

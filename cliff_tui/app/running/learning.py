@@ -131,4 +131,4 @@ def loading_note(kernels: Sequence[Kernel]) -> str:
     loading = [kernel for kernel in kernels if kernel.is_loading]
     if not loading:
         return ""
-    return " · loading" if all(kernel.is_cached for kernel in loading) else " · compiling, once"
+    return " · loading" if all(kernel.is_cached for kernel in loading) else " · compiling, first time only"

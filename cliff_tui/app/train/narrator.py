@@ -9,7 +9,7 @@ from cliff_tui.engine.run import Run
 from cliff_tui.engine.step import Step
 from cliff_tui.reports.steps import describe_choice, describe_move
 from cliff_tui.reports.tasks import describe_goal, describe_rewards
-from cliff_tui.words import counted, one_in, rounded
+from cliff_tui.words import counted, number, one_in, rounded
 
 _NEWS_SECONDS, _TURN_SECONDS = 3.0, 7.0
 
@@ -102,6 +102,8 @@ def _standing(run: Run, verdict: Verdict | None) -> Narration:
         detail = "Its greedy policy does not reach the goal yet."
         return Narration("It is still learning.", detail, "Press t to train many episodes at once.")
     lead = f"It has found {_best_route(verdict)}." if verdict.is_optimal else "It has a route, but not the best."
+    if verdict.is_optimal and verdict.best_possible.total is None:
+        return Narration(lead, "A longer walk could collect more.", "But γ makes its later rewards count for little.")
     if verdict.trade_off and verdict.trade_off.choice == "safer":
         return Narration("It keeps away from the edge,", "where a random move would be a fall.", "Press 4 to race it.")
     if verdict.exploring.fall_probability > 0.01 and world.is_stochastic:
@@ -119,4 +121,7 @@ def _standing(run: Run, verdict: Verdict | None) -> Narration:
 def _best_route(verdict: Verdict) -> str:
     best = verdict.best_possible.route
     is_shortest = best is not None and verdict.route.steps == best.steps == best.world.steps_to_goal[best.world.origin]
-    return "the shortest route" if is_shortest else "its best route"
+    if is_shortest:
+        return "the shortest route"
+    is_best = verdict.best_possible.total is not None and not verdict.gap
+    return "the best route" if is_best else f"the best route at γ {number(verdict.setup.settings.gamma, 4)}"

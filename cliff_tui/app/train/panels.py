@@ -16,6 +16,7 @@ from cliff_tui.reports.steps import describe_choice, describe_move, formulas, re
 from cliff_tui.reports.verdicts import describe_exploring, describe_greedy, describe_trade_off, verdict_rows
 from cliff_tui.words import number, rounded
 
+_WHY_VALUES_DIFFER = "γ makes later rewards count for less in a Q-value than in a return."
 _TOO_FAST = "Each step moves one Q-value a little towards its target. Press n to stop and see one."
 
 
@@ -34,7 +35,10 @@ class RunPanel(Card[Training]):
     def draw(self, pen: Pen, training: Training) -> Drawing:
         run, rollout, returns, symbols = training.run, training.rollout, training.run.returns, symbols_for(pen.palette)
         rows = [("episode", f"{run.episodes + 1:,}"), ("step", f"{rollout.steps if rollout else run.episode_step:,}")]
-        rows += [("last", rounded(returns.last)), ("mean", rounded(returns.recent_mean))]
+        rows += [
+            ("last return" if pen.width < 30 else "last", rounded(returns.last)),
+            ("mean", rounded(returns.recent_mean)),
+        ]
         strip = [draw_endings(pen, run.recent_endings, pen.width)]
         if pen.height > 7:
             key = [pen(symbols.arrival, "good"), pen(" arrived  ", "dim")]
@@ -67,6 +71,8 @@ class UpdatePanel(Card[Training]):
         lines, remarks = [], remarks_on(step)
         for (rule, numbers), role in zip(formulas(step) if step.updates else (), ("text", "updated"), strict=False):
             lines += pen.paragraph(rule, "dim") + _working(pen, numbers, role)
+        if len(lines) > pen.height:  # the numbers matter more than the first rule
+            lines = lines[len(pen.wrap(formulas(step)[0][0], pen.width)) :]
         # The narration has the move while stepping, and is about the whole task while running.
         move = pen.paragraph(f"{describe_move(step.setup.world, step.transition)} {describe_choice(step)}")
         if len(lines + move) < pen.height - 1:
@@ -80,8 +86,6 @@ class UpdatePanel(Card[Training]):
 
 
 class VerdictPanel(Card[Training]):
-    IS_SLOW = True
-
     @staticmethod
     def draw(pen: Pen, training: Training) -> Drawing:
         if (verdict := training.judge.verdict) is None:
@@ -107,6 +111,7 @@ class VerdictPanel(Card[Training]):
             else [],
             pen.paragraph(describe_trade_off(verdict.trade_off), "dim") if verdict.trade_off else [],
             _section(pen, "Optimal moves", rows["optimal moves"]),
+            pen.paragraph(_WHY_VALUES_DIFFER, "dim") if verdict.setup.settings.gamma < 1 else [],
         ]
         for block in filter(None, more):
             if sum(map(len, blocks)) + len(block) + (0 if block is more[0] else len(blocks)) <= pen.height:
@@ -121,7 +126,7 @@ def _working(pen: Pen, numbers: str, role: str) -> list[Line]:
     for parts in ([numbers], numbers.split(" = ") if pen.height > 7 else [tight], tight.split(" = ")):
         if all(len(part) + 4 <= pen.width for part in parts):
             return [[pen(f"  = {part}", role)] for part in parts]
-    return [line for part in tight.split(" = ") for line in pen.paragraph(f"= {part}", role)]
+    return [line for part in tight.split(" = ") for line in pen.paragraph(f"={part}", role)]
 
 
 def _section(pen: Pen, heading: str, text: str, role: str = "text") -> list[Line]:

@@ -141,7 +141,7 @@ class Training(Learning):
             return about_rollout(self.rollout)
         if self.fast_forward:
             return Narration(f"Now {self.fast_forward.label}.", hint="Press space to stop.")
-        if self._is_introducing_source:
+        if self._is_introducing_source and not (self.is_running and narrator.seconds < _TASK_SECONDS):
             lead, _, detail = self.about.partition(". ")
             return Narration(f"{lead}.", detail, about_task(self.run, self.is_running).lead)
         if not self.run.steps or (self.is_running and narrator.seconds < _TASK_SECONDS and not self.run.episodes):
