@@ -40,11 +40,7 @@ class Settings:
         None, Tiles(), "source", "tiles", "What a map's symbols are: ground, wall, trap, start or goal."
     )
     preset: str | None = _setting(
-        None,
-        Choice(PRESETS),
-        "source",
-        "preset",
-        "The settings of the blog tutorial that writes q_table.npy, or of Sutton and Barto's book.",
+        None, Choice(PRESETS), "source", "preset", "Copy the settings of a well-known example."
     )
     algo: str = _setting("q-learning", Choice(ALGORITHMS), "learner", "algorithm", "The update rule.")
     alpha: float = _setting(0.1, Real(0, 1, above_low=True), "learner", "α", "Step size: how far an update moves.")

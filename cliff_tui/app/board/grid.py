@@ -18,6 +18,8 @@ from cliff_tui.app.drawing.symbols import symbols_for
 from cliff_tui.arrays import Bools, Ints
 from cliff_tui.worlds.grid import Grid
 
+_FAINTEST_FOOTFALL = 0.15
+
 
 class GridRenderer:
     HELP = "grid"
@@ -70,7 +72,7 @@ class GridRenderer:
             if scene.view is not View.TILES:
                 _mark_moves(picture, scene, viewport, palette)
                 _draw_route(picture, scene, viewport, palette)
-            TileWriter(picture, scene, viewport, palette).write_all(shading, list(map(tuple, papers.tolist())))
+            TileWriter(picture, scene, viewport, palette).write_all(shading, papers)
         _mark_states(picture, scene, viewport, palette)
         _draw_agent(picture, scene, viewport, palette)
         return picture
@@ -111,7 +113,7 @@ def _mark_moves(picture: Picture, scene: Scene, viewport: Viewport, palette: Pal
 def _mark_states(picture: Picture, scene: Scene, viewport: Viewport, palette: Palette) -> None:
     symbols, colours = symbols_for(palette), palette.colours
     if scene.footfall is not None and scene.view is not View.Q:
-        for state in np.flatnonzero(scene.footfall).tolist():
+        for state in np.flatnonzero(scene.footfall > _FAINTEST_FOOTFALL).tolist():
             marks.draw_footprints(picture, viewport.box(state), scene.footfall[state], palette)
     is_small = viewport.tile.width < 4 or viewport.tile.height < 2
     changed = scene.changed | ({scene.updated_pair[0]} if scene.updated_pair and is_small else set())

@@ -78,8 +78,6 @@ def draw_frame(picture: Picture, box: Box, role: str, palette: Palette) -> None:
 
 def draw_footprints(picture: Picture, box: Box, share: float, palette: Palette) -> None:
     """More of them where it has been more. Each has its own place, so they come and go without flickering."""
-    if share < 0.15:
-        return
     if not palette.has_pixels or box.height == 1:
         if picture.has_room(box.x + box.width - 1, box.y + box.height - 1, 1):
             picture.write(box.x + box.width - 1, box.y + box.height - 1, ".:*#"[min(int(4 * share), 3)])

@@ -76,8 +76,10 @@ class Scene:
     def has_preference(self) -> Bools:
         """The states whose moves do not all look the same."""
         allowed = self.world.allowed
-        is_only_move = (allowed.sum(axis=1) == 1) & (self.q is not None and self.q.max(axis=1) != 0)
-        return ((allowed & ~self.best).any(axis=1) | is_only_move) & self.world.has_value
+        has_worse_move = (allowed & ~self.best).any(axis=1)
+        if self.q is not None and not allowed.all():  # a room's only door counts once it has been given a value
+            has_worse_move |= (allowed.sum(axis=1) == 1) & (self.q.max(axis=1) != 0)
+        return has_worse_move & self.world.has_value
 
     @cached_property
     def feared(self) -> Bools:

@@ -3,6 +3,7 @@
 from functools import lru_cache
 from itertools import compress
 
+import numpy as np
 from rich.cells import cell_len
 
 from cliff_tui.app.board.scene import Scene, View
@@ -11,6 +12,7 @@ from cliff_tui.app.board.viewport import Viewport
 from cliff_tui.app.drawing.palette import RGB, Palette, ink_on
 from cliff_tui.app.drawing.picture import Box, Picture
 from cliff_tui.app.drawing.symbols import Symbols, symbols_for
+from cliff_tui.arrays import Ints
 from cliff_tui.words import fitted, number
 from cliff_tui.worlds.grid import GROUND, START
 from cliff_tui.worlds.moves import Move
@@ -22,23 +24,32 @@ class TileWriter:
         self._grid, self._tile, self._symbols = viewport.grid, viewport.tile, symbols_for(palette)
         self._room = self._tile.width - (2 if self._tile.width > 5 else 1)
 
-    def write_all(self, shading: Shading | None, papers: list[RGB]) -> None:
+    def write_all(self, shading: Shading | None, papers: Ints) -> None:
         """`papers` has each state's colour."""
         scene, grid, on_route = self._scene, self._grid, set(self._scene.route[:-1])
         has_table = scene.view is not View.TILES and (scene.q is not None or scene.policy is not None)
-        best, has_preference = scene.best.tolist(), scene.has_preference.tolist()
         covered = (scene.pose.state, scene.pose.towards) if scene.pose else ()
         updated = scene.updated_pair if scene.view is View.VALUES else None
-        for state in self._viewport.states:
+        states = self._viewport.states
+        if self._tile.height == 1:
+            # There may be a thousand, and plain ground has room for only an arrow, so those are written all at once.
+            is_plain = (np.array(list(grid.symbols)) == GROUND) & scene.knows_moves & (scene.view is not View.TILES)
+            is_plain[[*on_route, *covered]] = False
+            if has_table:
+                self._write_arrows(np.array(states)[(is_plain & scene.world.has_value)[states]])
+            states = np.array(states)[~is_plain[states]].tolist()
+        for state in states:
             symbol, box = grid.symbols[state], self._viewport.box(state)
             if grid.tiles[symbol].kind != "ground" or state in covered:
                 continue
-            ink = self._palette.blend(papers[state], ink_on(papers[state]), 0.8)
+            paper = tuple(papers[state].tolist())
+            ink = self._palette.blend(paper, ink_on(paper), 0.8)
             if not has_table or not scene.world.has_value[state]:
                 self._write_tile(box, symbol, ink)
                 continue
             if scene.knows_moves:
-                self._write_moves(box, best[state] if has_preference[state] else [], state in on_route, papers[state])
+                is_best = scene.best[state].tolist() if scene.has_preference[state] else []
+                self._write_moves(box, is_best, state in on_route, paper)
             if shading and scene.q is not None and updated and updated[0] == state:
                 self._write_update(box, updated[1], float(scene.q[updated]), shading)
             elif shading and (shading.is_shaded[state] or not scene.knows_moves):
@@ -47,6 +58,13 @@ class TileWriter:
                 if not self._write(box, row, shading.text(shading.numbers[state], self._room), ink) and box.width > 5:
                     self._write(box, row, shading.text(shading.numbers[state], box.width // 2).strip("*"), ink)
             self._write_name(box, symbol)
+
+    def _write_arrows(self, states: Ints) -> None:
+        best, (rows, columns) = self._scene.best[states], np.divmod(states, self._grid.shape[1])
+        arrows = np.array([ord(self._symbols.arrow(move, heavy=True)) for move in self._grid.moves])
+        chars = np.where(best.sum(axis=1) == 1, arrows[best.argmax(axis=1)], ord(self._symbols.tie))
+        x = (columns - self._viewport.columns.start) * self._tile.width + self._tile.width // 2
+        self._picture.scatter(x, rows - self._viewport.rows.start, chars)
 
     def _write_moves(self, box: Box, is_best: list[bool], is_on_route: bool, paper: RGB) -> None:
         text = _arrows(self._grid.moves, tuple(is_best), self._symbols, self._room)

@@ -1,6 +1,7 @@
 """What all dialogs share: a titled box, escape to close, and a refusal shown in place so that nothing typed is lost."""
 
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -17,6 +18,7 @@ from cliff_tui.errors import CliffError
 
 class Dialog(ModalScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [("escape", "close")]
+    CSS_PATH = Path(__file__).with_name("style.tcss")
     SCROLLS = False
     app: ThemedApp
 

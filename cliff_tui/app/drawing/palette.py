@@ -1,15 +1,17 @@
 """Colours by role, for dark and light themes and for terminals with 16, 256 or all colours."""
 
 from functools import lru_cache
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 from rich.color import Color
 from rich.style import Style
 
 RGB = tuple[int, int, int]
 Depth: TypeAlias = Literal["truecolor", "256", "standard"]
 SHADES = 24
+LIGHT = 135  # the brightness above which black text reads better than white
 
 # For each role: on dark and on light with all colours, then with 256, then with 16.
 _COLOURS = {
@@ -118,10 +120,10 @@ def _mixed(under: RGB, over: RGB, strength: float) -> RGB:
 
 def ink_on(paper: RGB) -> RGB:
     """Whichever of black and white reads better."""
-    return BLACK if brightness(paper) > 135 else WHITE
+    return BLACK if brightness(paper) > LIGHT else WHITE
 
 
-def brightness(colour: RGB) -> float:
+def brightness(colour: RGB | NDArray[np.uint8]) -> Any:
     return 0.299 * colour[0] + 0.587 * colour[1] + 0.114 * colour[2]
 
 

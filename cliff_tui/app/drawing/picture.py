@@ -8,8 +8,9 @@ from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 
-from cliff_tui.app.drawing.palette import RGB, ink_on, style
+from cliff_tui.app.drawing.palette import LIGHT, RGB, brightness, ink_on, style
 from cliff_tui.app.drawing.pen import Line, by_column
+from cliff_tui.arrays import Ints
 
 _NO_TEXT, _SECOND_HALF = 0, 1  # in place of a character; a wide one's second half takes no character of its own
 _UPPER_HALF, _BOLD = ord("▀"), 1 << 24
@@ -79,6 +80,11 @@ class Picture:
         red, green, blue = ink or ink_on(self.colour_at(start, 2 * row))
         self.chars[place], self.is_taken[place] = codes, True
         self.inks[place] = red << 16 | green << 8 | blue | (_BOLD if bold else 0)
+
+    def scatter(self, x: Ints, rows: Ints, codes: Ints) -> None:
+        """Many narrow characters at once, each in black or white."""
+        is_on_light = brightness(self.pixels[2 * rows, x].T) > LIGHT
+        self.chars[rows, x], self.inks[rows, x] = codes, np.where(is_on_light, 0, 0xFFFFFF)
 
     def lines(self) -> list[Line]:
         packed = self.pixels.astype(np.int32) @ np.array([1 << 16, 1 << 8, 1], dtype=np.int32)

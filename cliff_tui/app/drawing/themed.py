@@ -17,7 +17,9 @@ class ThemedApp(App[None]):
     def __init__(self, ascii: bool, is_dark: bool, stylesheet: PurePath) -> None:
         self._ascii_filters = [AsciiFilter()] if ascii else []
         super().__init__(css_path=stylesheet)
-        self._use_theme(is_dark)
+        # Assigning to `theme` would parse every stylesheet again before the first frame.
+        self.set_reactive(ThemedApp.theme, self._new_theme(is_dark))
+        self.stylesheet.set_variables(self.get_css_variables())
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*super().get_line_filters(), *self._ascii_filters]
@@ -32,9 +34,9 @@ class ThemedApp(App[None]):
         self.notify(self.plain(message), severity="error" if is_error else "information", timeout=seconds, markup=False)
 
     def action_switch_theme(self) -> None:
-        self._use_theme(not self.palette.is_dark)
+        self.theme = self._new_theme(not self.palette.is_dark)
 
-    def _use_theme(self, is_dark: bool) -> None:
+    def _new_theme(self, is_dark: bool) -> str:
         """Dialogs take their colours from Textual's theme, so that is made from the palette."""
         depths: dict[str | None, Depth] = {"truecolor": "truecolor", "256": "256"}
         depth = depths.get(self.console.color_system, "standard")
@@ -54,4 +56,4 @@ class ThemedApp(App[None]):
                 dark=is_dark,
             )
         )
-        self.theme = name
+        return name

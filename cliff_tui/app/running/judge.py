@@ -1,6 +1,6 @@
 """What Train and Race both show of a run: its verdict, and its table as a scene."""
 
-from dataclasses import replace
+import numpy as np
 
 from cliff_tui.analysis.route import greedy_route, route_without_slips
 from cliff_tui.analysis.solve import target_epsilon
@@ -37,7 +37,11 @@ def scene_of(run: Run, verdict: Verdict | None, view: View) -> Scene:
         route = verdict.route if verdict else route_without_slips(world, policy, world.origin)
     else:
         route = greedy_route(world, policy, run.settings.max_steps)
-    scene = Scene(
+    # While moves still tie along it, a route that fails is only an accident of their order.
+    along, allowed = q[list(route.path[:-1])], world.allowed[list(route.path[:-1])]
+    n_best, n_moves = (along == along.max(axis=1, keepdims=True)).sum(axis=1), allowed.sum(axis=1)
+    is_chosen = np.where(n_moves == 1, along.max(axis=1) != 0, n_best < (n_moves if route.outcome == "goal" else 2))
+    return Scene(
         world,
         run.state,
         view,
@@ -45,9 +49,7 @@ def scene_of(run: Run, verdict: Verdict | None, view: View) -> Scene:
         exact=verdict.exact.q if verdict and verdict.exact else None,
         first_value=run.settings.initial_q,
         visits=run.visits.copy(),
+        route=route.path if is_chosen.all() else (),
         n_steps=run.steps,
         epsilon=target_epsilon(run.setup, run.epsilon),
     )
-    # While moves still tie along it, a route that fails is only an accident of their order.
-    is_chosen = scene.has_preference & ((scene.best.sum(axis=1) == 1) | (route.outcome == "goal"))
-    return replace(scene, route=route.path) if is_chosen[list(route.path[:-1])].all() else scene
