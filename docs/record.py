@@ -62,11 +62,11 @@ def picture(strips: list) -> Image.Image:
 if __name__ == "__main__":
     pictures = [picture(strips) for strips in asyncio.run(film())]
     # It opens on the learnt route, for viewers that show only the first frame.
-    pictures = [pictures[-12], *pictures]
+    pictures = [pictures[-22], *pictures]
     colours = Image.new("RGB", (COLUMNS * WIDE, 8 * ROWS * HIGH))
     for place, each in enumerate(pictures[:: len(pictures) // 7]):
         colours.paste(each, (0, place * ROWS * HIGH))
-    palette = colours.quantize(255, Image.Quantize.MAXCOVERAGE)
+    palette = colours.quantize(255, Image.Quantize.MEDIANCUT)
     first, *rest = (each.quantize(palette=palette, dither=Image.Dither.NONE) for each in pictures)
     durations = [1500] + [int(FRAME * 1000)] * len(rest)
     first.save(

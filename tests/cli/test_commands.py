@@ -221,3 +221,13 @@ def test_where_every_return_is_the_same_the_fewest_steps_rank_first(cli):
 def test_wide_characters_keep_columns_in_line(cli, write):
     house = write("house.csv", ",泥地,out\n泥地,,9\nout,,")
     assert "   Q  泥地  out\n泥地     -    9\n out     -    0" in cli(f"solve --world {house}").out
+
+
+@pytest.mark.parametrize("command", ["", "play", "watch loops", "race"])
+def test_the_app_opens_paused_and_light_when_asked(cli, monkeypatch, command):
+    sessions = []
+    monkeypatch.setattr("cliff_tui.app.launch.run_app", lambda session, mode: sessions.append(session))
+    cli(command)
+    cli(f"{command} --paused --theme Light")
+    assert [(each.opens_paused, each.opens_dark) for each in sessions] == [(False, True), (True, False)]
+    assert "unknown theme 'blue'" in cli(f"{command} --theme blue").refusal
