@@ -65,6 +65,6 @@ class EditorNarration(NarrationPanel):
             return Narration(f"{problem[0].upper()}{problem[1:]}.", "Paint on, or press u to undo.", hint, "bad")
         return Narration(
             "Block its route, and watch it find another.",
-            "A press a digit the cell in the frame.",
+            "A digit paints the cell in the frame.",
             "It keeps its table.",
         )
