@@ -1,7 +1,8 @@
-"""Records the README's animation from the app itself: python docs/record.py (needs the dev and plot extras)."""
+"""Records the manual's pictures from the app itself: python docs/record.py (needs the dev and plot extras)."""
 
 import asyncio
 import os
+import tempfile
 from functools import cache
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import matplotlib
 from PIL import Image, ImageDraw, ImageFont
 
 from cliff_tui.app.app import CliffApp
+from cliff_tui.app.play.playing import Playing
 from cliff_tui.app.session import Session
 from cliff_tui.settings.settings import Overrides
 from cliff_tui.settings.setup import set_up
@@ -16,19 +18,36 @@ from cliff_tui.settings.setup import set_up
 COLUMNS, ROWS = 120, 36
 WIDE, HIGH = 8, 16
 FRAME, LENGTH = 0.1, 26
+IMAGES = Path(__file__).parent / "images"
 FONTS = Path(matplotlib.get_data_path(), "fonts", "ttf")
 BRAILLE_DOTS = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)]
 
 
 async def film() -> list:
     """The screens of an untouched app."""
-    os.environ["COLORTERM"] = "truecolor"
     app, screens = CliffApp(Session(set_up(Overrides(seed=7)))), []
     async with app.run_test(size=(COLUMNS, ROWS)):
         for _ in range(int(LENGTH / FRAME)):
             await asyncio.sleep(FRAME)
             screens.append(app.screen._compositor.render_strips())
     return screens
+
+
+async def review() -> list:
+    """The screen after one walk along the edge with shaky hands, and two in the middle row."""
+    session = Session(set_up(Overrides(seed=5)))
+    playing = session.state(Playing)
+    playing.open_level("shaky")
+    for wanted in (2, 1, 1):
+        if playing.game.is_between_episodes:
+            playing.go_on()
+        while playing.game.can_move:
+            row, column = divmod(playing.game.episode.state, 12)
+            playing.steer("down" if column == 11 else "up" if row > wanted else "right")
+    app = CliffApp(session, "play")
+    async with app.run_test(size=(COLUMNS, ROWS)):
+        await asyncio.sleep(1)
+        return app.screen._compositor.render_strips()
 
 
 @cache
@@ -60,6 +79,9 @@ def picture(strips: list) -> Image.Image:
 
 
 if __name__ == "__main__":
+    os.environ["COLORTERM"] = "truecolor"
+    with tempfile.TemporaryDirectory() as os.environ["CLIFF_TUI_DATA"]:
+        picture(asyncio.run(review())).save(IMAGES / "play.png")
     pictures = [picture(strips) for strips in asyncio.run(film())]
     # It opens on the learnt route, for viewers that show only the first frame.
     pictures = [pictures[-22], *pictures]
@@ -69,6 +91,4 @@ if __name__ == "__main__":
     palette = colours.quantize(255, Image.Quantize.MEDIANCUT)
     first, *rest = (each.quantize(palette=palette, dither=Image.Dither.NONE) for each in pictures)
     durations = [1500] + [int(FRAME * 1000)] * len(rest)
-    first.save(
-        Path(__file__).parent / "images" / "train.gif", save_all=True, append_images=rest, duration=durations, loop=0
-    )
+    first.save(IMAGES / "train.gif", save_all=True, append_images=rest, duration=durations, loop=0)

@@ -42,6 +42,14 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.fixture(autouse=True)
+def scores_file(tmp_path_factory, monkeypatch):
+    """No test touches the real scores."""
+    folder = tmp_path_factory.mktemp("data") / "cliff-tui"
+    monkeypatch.setenv("CLIFF_TUI_DATA", str(folder))
+    return folder / "scores.json"
+
+
 @pytest.fixture
 def cli(capsys):
     def call(command, *more):

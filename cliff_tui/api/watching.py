@@ -62,16 +62,36 @@ def watch(
     launch.run_app(session, "watch")
 
 
-def open_mode(
-    mode: str,
+def open_train(
+    world: str | None = None, from_: str | None = None, paused: bool = False, theme: str | None = None, **settings: Any
+) -> None:
+    start = starting_point(read_arguments(world, settings, TrainKeywords), from_)
+    launch.run_app(_session(start, paused, theme), "train")
+
+
+def open_play(
+    level: str | None = None,
     world: str | None = None,
     from_: str | None = None,
     paused: bool = False,
     theme: str | None = None,
     **settings: Any,
 ) -> None:
+    from cliff_tui.app.play.levels import level_named
+    from cliff_tui.app.play.playing import Playing
+
+    chosen = None if level is None else level_named(level)
+    shaping = [name for name in ("tiles", *names_in("world")) if name in settings] if world is None else ["world"]
+    if chosen and shaping:
+        flag = f"--{shaping[0].replace('_', '-')}"
+        raise CliffError(f"a level has its own world and rules, so give --level or {flag}, not both")
     start = starting_point(read_arguments(world, settings, TrainKeywords), from_)
-    launch.run_app(_session(start, paused, theme), mode)
+    session = _session(start, paused, theme)
+    playing = session.state(Playing)
+    playing.class_seed = start.setup.settings.seed if "seed" in settings else None
+    if chosen and playing.game.level is not chosen:
+        playing.open_level(chosen.name)
+    launch.run_app(session, "play")
 
 
 def open_race(

@@ -41,11 +41,15 @@ def compact(stage: Stage, definition: Definition, board: Panel[Any], cards: Shar
     return {board: Region(x + 1, y, width - 2, rows)} | in_row(Region(x, y + rows, width, height - rows), cards)
 
 
-def wide(stage: Stage, definition: Definition, board: Panel[Any], below: Shares, side: Shares) -> Places:
-    """A share of `side` that is above 1 is a number of rows."""
+def wide(
+    stage: Stage, definition: Definition, board: Panel[Any], below: Shares, side: Shares, rows_below: int = 0
+) -> Places:
+    """A share of `side` that is above 1 is a number of rows. The cards below get at least any `rows_below`."""
     main, right = stage.region.shrink((0, 0, 1, 1)).split_vertical(-stage.side_width)
     x, y, width, height = main.shrink((0, 1, 0, 0))
-    _, rows = measure(definition, width, height - (2 * _ROWS_BELOW if stage.is_huge else _ROWS_BELOW + 1))
+    _, rows = measure(
+        definition, width, height - 1 - (rows_below or (2 * _ROWS_BELOW - 1 if stage.is_huge else _ROWS_BELOW))
+    )
     lower = Region(x, y + rows + 1, width, height - rows - 1)
     return {board: Region(x, y, width, rows)} | in_row(lower, below) | in_column(right, side, has_gaps=True)
 

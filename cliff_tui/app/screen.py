@@ -117,7 +117,7 @@ class ModeScreen(Screen[None], inherit_bindings=False):
         if self._has_been_shown:
             self.redraw()
         self._has_been_shown = True
-        self._keep_ticking(self.state.is_busy or self._is_animating)
+        self._after_drawing()
 
     async def action_key(self, index: int) -> None:
         key = self.KEYS[index]
@@ -184,6 +184,11 @@ class ModeScreen(Screen[None], inherit_bindings=False):
 
     def _draw(self, with_slow_panels: bool) -> None:
         self._draw_panels(with_slow_panels)
+        self._after_drawing()
+
+    def _after_drawing(self) -> None:
+        if notice := self.state.take_notice():
+            self.app.say(notice, is_error=True)
         self._keep_ticking(self.state.is_busy or self._is_animating)
 
     def _draw_panels(self, with_slow_panels: bool) -> None:

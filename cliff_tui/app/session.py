@@ -79,6 +79,10 @@ class ModeState(ABC):
         """Whether it goes slowly enough for single steps to be followed."""
         return True
 
+    def take_notice(self) -> str:
+        """Something that the user must be told once, and that no key of theirs asked for."""
+        return ""
+
     def tick(self, elapsed: float) -> bool:
         """Let time pass, and say whether there may be anything new to draw."""
         return True

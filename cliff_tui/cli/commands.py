@@ -28,20 +28,21 @@ def cli(context: click.Context, /, **flags: Any) -> None:
     With no command, opens the app, already training.
     """
     if context.invoked_subcommand is None:
-        from cliff_tui.api.watching import open_mode
+        from cliff_tui.api.watching import open_train
 
-        open_mode("train", **given(flags))
+        open_train(**given(flags))
 
 
 @cli.command()
+@click.option("--level", metavar="NAME", help="One of cliff, shaky, dark, teacher, ghost, ice, endless.")
 @options.paused
 @options.theme
 @options.settings(TrainKeywords, "from")
 def play(**flags: Any) -> None:
-    """Open the app with you as the agent."""
-    from cliff_tui.api.watching import open_mode
+    """Open the app with you as the agent, in one of seven levels or in any world."""
+    from cliff_tui.api.watching import open_play
 
-    open_mode("play", **given(flags))
+    open_play(**given(flags))
 
 
 @cli.command()

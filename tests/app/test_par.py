@@ -12,13 +12,16 @@ async def walk(app, *rooms):
 async def test_among_rooms_steps_decide():
     async with started("play", world="rooms", start="2") as app:
         await walk(app, 3, 2, 3, 1, 5)
-        assert "best possible 3 steps your best 5 steps" in app.panel("Fewest").words
+        assert "your best 5 steps" in app.panel("This round").words
+        assert "best possible 3 your choices +2 luck 0 your steps 5" in app.panel("Skill").words
+        assert "You: 2 → 3 → 2 → 3 → 1 → 5 Best: 2 → 3 → " in app.panel("Costliest").words
         assert "It can be done in 3 steps." in app.words
         await app.press("r")
+        assert "best possible 3 steps" in app.panel("Fewest").words
         await walk(app, 3, 4, 5)
-        assert "your best 3 steps" in app.panel("Fewest").words
+        assert "your best 3 steps" in app.panel("This round").words
         assert "Nobody can do better" in app.words
-        assert "A new best" in app.words
+        assert "new best" in app.words
 
 
 async def test_steps_decide_between_walks_to_the_better_of_two_doors(write):
@@ -29,7 +32,7 @@ async def test_steps_decide_between_walks_to_the_better_of_two_doors(write):
         await app.press("r")
         await walk(app, 2)
         assert "The best possible is 100." in app.words
-        assert "A new best" not in app.words
+        assert "new best" not in app.words
 
 
 async def test_where_a_cycle_pays_there_is_no_par_and_the_total_decides():
@@ -38,7 +41,8 @@ async def test_where_a_cycle_pays_there_is_no_par_and_the_total_decides():
         assert "A cycle pays" in app.words
         await app.press("r")
         await walk(app, 1, 5)
-        assert "best possible - your best 101" in app.panel("Highest").words
+        assert "best possible - " in app.panel("Highest").words
+        assert "your best 101" in app.panel("This round").words
 
 
 async def test_par_is_in_steps_wherever_every_arrival_earns_the_same(write):
@@ -46,7 +50,7 @@ async def test_par_is_in_steps_wherever_every_arrival_earns_the_same(write):
     icy = write("icy.toml", 'map = "SG"\n[rewards]\nstep = 0\ngoal = 1\n')
     for flags, par in [({"world": "maze"}, 14), ({"world": "lake", "slip": 0}, 6), ({"world": icy, "slip": 0.6}, 2.5)]:
         async with started("play", **flags) as app:
-            assert f" {par} steps your best" in app.panel("Fewest").words
+            assert f" {par} steps " in app.panel("Fewest").words
 
 
 async def test_there_is_no_par_in_steps_beyond_the_limit():

@@ -70,5 +70,6 @@ async def test_random_input_never_crashes_it(seed, monkeypatch):
                 key = rng.choice(["enter", "escape", "down", "down", "right"] if in_dialog else KEYS)
                 app.app.post_message(events.Key(SPELT.get(key, key), key if len(key) == 1 else None))
                 await app.pilot.pause(0)
+        await app.settle()
         assert app.app.is_running
     assert len(screens) >= 6

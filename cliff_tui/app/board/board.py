@@ -88,7 +88,8 @@ class Board(Panel[State]):
         """At a speed that no eye could follow, the character waits at the start and footprints show where it goes."""
         is_blur = scene.speed > WATCHABLE and scene.visits is not None
         last = None if is_blur else scene.last
-        self.motion.follow(last, scene.world.moves[last.action] if last else None, scene.n_steps, scene.speed)
+        move = scene.world.moves[last.action] if last else None
+        self.motion.follow(last, move, scene.n_steps, scene.speed, scene.overlay.is_near_miss)
         before, self._visits = self._visits, scene.visits if is_blur else None
         if self._visits is None or before is None or len(before) != len(self._visits):
             self._footfall = np.zeros(scene.world.n_states) if is_blur else None

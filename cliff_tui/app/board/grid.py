@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cliff_tui.app.board import marks
+from cliff_tui.app.board import marks, overlay
 from cliff_tui.app.board.legend import grid_legend
 from cliff_tui.app.board.move_colours import SMALLEST_TILE, draw_q_values
 from cliff_tui.app.board.scene import Scene, View
@@ -71,10 +71,13 @@ class GridRenderer:
         else:
             if scene.view is not View.TILES:
                 _mark_moves(picture, scene, viewport, palette)
+            if scene.view is not View.TILES or scene.overlay.route_name:
                 _draw_route(picture, scene, viewport, palette)
             TileWriter(picture, scene, viewport, palette).write_all(shading, papers)
         _mark_states(picture, scene, viewport, palette)
+        _draw_overlay(picture, scene, viewport, palette)
         _draw_agent(picture, scene, viewport, palette)
+        overlay.draw_numbers(picture, viewport, scene.overlay, palette)
         return picture
 
 
@@ -122,6 +125,14 @@ def _mark_states(picture: Picture, scene: Scene, viewport: Viewport, palette: Pa
     for box in map(viewport.box, scene.marked):
         marks.draw_frame(picture, box, "marked", palette)
         picture.write(box.x, box.y, symbols.finding, paper=colours["marked"], bold=True)
+
+
+def _draw_overlay(picture: Picture, scene: Scene, viewport: Viewport, palette: Palette) -> None:
+    if scene.overlay.seen is not None:
+        overlay.draw_darkness(picture, viewport, scene.overlay.seen, palette)
+    overlay.draw_trail(picture, viewport, scene.overlay.trail, palette)
+    if scene.overlay.ghost and scene.pose:
+        overlay.draw_ghost(picture, viewport, scene.overlay.ghost, scene.pose, palette)
 
 
 def _draw_agent(picture: Picture, scene: Scene, viewport: Viewport, palette: Palette) -> None:

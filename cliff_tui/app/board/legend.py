@@ -18,13 +18,20 @@ def grid_legend(pen: Pen, scene: Scene, viewport: Viewport, shading: Shading | N
     is_tall, is_q_view = viewport.tile.height > 1, scene.view is View.Q
     footprints = "▀▄▀" if pen.palette.has_pixels and is_tall else ".:*#"
     route = "likeliest way" if scene.world.is_stochastic else "greedy route"
+    overlay = scene.overlay
     own_tiles = {symbol: grid.tiles[symbol] for symbol in grid.tiles if symbol not in STANDARD_SYMBOLS}
+    if overlay.seen is not None:  # it must not give away what the dark hides
+        own_tiles = {symbol: tile for symbol, tile in own_tiles.items() if tile.kind == "ground"}
     entries = [
         (bool(str(viewport)), "", str(viewport), "dim"),
         (bool(scene.marked), symbols.finding, "marked", "marked"),
+        (bool(overlay.route_name and scene.route), symbols.thick, overlay.route_name, "route"),
+        (bool(overlay.trail), 2 * symbols.trail, "your path", "eye"),
+        (bool(overlay.numbered), "1", "costliest move", "marked"),
+        (bool(overlay.strays), symbols.stray, "went astray", "updated"),
         (scene.footfall is not None, footprints, "its footprints", "text"),
         (is_q_view and viewport.tile.width < 7 and scene.visits is not None, "", "click for numbers", "dim"),
-        (has_table and not is_q_view and bool(scene.route), symbols.thick, route, "route"),
+        (has_table and not is_q_view and bool(scene.route) and not overlay.route_name, symbols.thick, route, "route"),
         (has_table and is_tall and bool(scene.feared.any()), bar or symbols.fall, "fears a fall", "fear"),
         (has_table and scene.updated_pair is not None, bar or symbols.changed, "updated", "updated"),
         (has_table and bool(scene.changed), symbols.changed, "changed too", "updated"),
@@ -33,7 +40,7 @@ def grid_legend(pen: Pen, scene: Scene, viewport: Viewport, shading: Shading | N
             for symbol, tile in own_tiles.items()
         ),
         (scene.knows_moves, "", f"a step pays {number(grid.tiles[GROUND].reward)}", "dim"),
-        (has_table and scene.knows_moves, symbols.tie, "moves tie", "text"),
+        (has_table and scene.knows_moves and not overlay.route_name, symbols.tie, "moves tie", "text"),
     ]
     line = shading.legend(pen, 5 if pen.width < 56 else 8) if shading else []
     line = line if Segment.get_line_length(line) + len(str(viewport)) + 2 <= pen.width else []

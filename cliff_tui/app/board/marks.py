@@ -20,7 +20,7 @@ def draw_line(
     picture: Picture, corners: Sequence[Pixel], thickness: int, palette: Palette, role: str = "route"
 ) -> None:
     """Unbroken: each pixel shares a side with the next."""
-    pixels, colour = _pixels_along(corners), palette.colours[role]
+    pixels, colour = pixels_along(corners), palette.colours[role]
     if palette.has_pixels:
         for (x, y), (next_x, next_y) in pairwise(_turns(pixels)):
             left, top = min(x, next_x) + 1 - thickness, min(y, next_y) + 1 - thickness
@@ -123,7 +123,7 @@ def _side(start: int, length: int, towards: int) -> tuple[int, int]:
     return (start + inset, length - 2 * inset) if not towards else (start if towards < 0 else start + length - 1, 1)
 
 
-def _pixels_along(corners: Sequence[Pixel]) -> list[Pixel]:
+def pixels_along(corners: Sequence[Pixel]) -> list[Pixel]:
     pixels = list(corners[:1])
     for (x, y), (end_x, end_y) in pairwise(corners):
         across, down, gone_across, gone_down = abs(end_x - x), abs(end_y - y), 0, 0

@@ -7,7 +7,7 @@ from cliff_tui.worlds.moves import Move, Transition
 
 Mood: TypeAlias = Literal["calm", "dazed", "scared", "happy"]
 _SECONDS = {"walk": 0.16, "bump": 0.22, "slip": 0.34, "fall": 0.8, "arrival": 1.1}
-_BURST_SECONDS = 0.9
+_BURST_SECONDS, _TEETER_SECONDS = 0.9, 0.45
 _SUNK = 0.4  # how deep it lies after a fall that ends the episode
 
 
@@ -19,6 +19,7 @@ class Pose(NamedTuple):
     depth: float = 0.0  # from 0 on the ground to 1 out of sight
     facing: int = 1  # -1 is left
     mood: Mood = "calm"
+    is_ghost: bool = False
 
 
 class Burst(NamedTuple):
@@ -34,13 +35,13 @@ class Motion:
         self._chosen = (0, 0)
         self._n_steps: int | None = None
         self._facing = 1
-        self._seconds = self._duration = 0.0
+        self._seconds = self._duration = self._teeter = 0.0
         self._event: Transition | None = None
         self._event_seconds = 0.0
 
     @property
     def is_moving(self) -> bool:
-        return self._seconds < self._duration or self._event is not None
+        return self._seconds < self._duration + self._teeter or self._event is not None
 
     @property
     def burst(self) -> Burst | None:
@@ -54,18 +55,21 @@ class Motion:
         self._seconds, self._event_seconds = self._seconds + seconds, self._event_seconds + seconds
         self._event = self._event if self._event_seconds < _BURST_SECONDS else None
 
-    def follow(self, last: Transition | None, move: Move | None, n_steps: int, speed: float) -> None:
+    def follow(
+        self, last: Transition | None, move: Move | None, n_steps: int, speed: float, is_near_miss: bool
+    ) -> None:
         """Start on a new step, in time to finish before the next is due. Only a step forward is acted out."""
         if (last, n_steps) == (self._last, self._n_steps):
             return
         is_forward = self._n_steps is not None and n_steps != self._n_steps - 1
         self._last, self._n_steps = last, n_steps
         self._chosen, self._seconds, self._duration = (move and move.direction) or (0, 0), 0.0, 0.0
-        self._facing = self._chosen[1] or self._facing
+        self._facing, self._teeter = self._chosen[1] or self._facing, 0.0
         if last is None or not is_forward:
             self._event = None
             return
         self._duration = min(_SECONDS[_kind_of(last)], 1 / speed if speed else math.inf)
+        self._teeter = _TEETER_SECONDS * is_near_miss
         if last.fell or last.arrived:
             self._event, self._event_seconds = last, -0.2 * self._duration
 
@@ -73,6 +77,8 @@ class Motion:
         last, resting = self._last, Pose(agent, agent, facing=self._facing)
         if last and last.terminated and agent == last.landing:
             resting = resting._replace(mood="scared", depth=_SUNK) if last.fell else resting._replace(mood="happy")
+        if 0 <= (teetered := self._seconds - self._duration) < self._teeter:
+            return resting._replace(shift=(0.0, 0.18 * math.sin(5 * math.pi * teetered / self._teeter)), mood="scared")
         if last is None or self._seconds >= self._duration:
             return resting
         time, (down, across) = self._seconds / self._duration, self._chosen

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,6 +21,21 @@ class View(Enum):
     VISITS = "Visits"
     ERROR = "Distance from exact"
     TILES = "Rewards"
+
+
+class Overlay(NamedTuple):
+    """What Play adds."""
+
+    trail: frozenset[tuple[int, int]] = frozenset()  # where each of the player's moves began and landed
+    strays: frozenset[int] = frozenset()  # the states where a move went astray
+    numbered: tuple[int, ...] = ()  # the states of the costliest moves, the worst first
+    seen: frozenset[int] | None = None  # in the dark, the only states that show
+    ghost: Transition | None = None  # a rival's last move
+    route_name: str = ""  # given one, the scene's route is drawn though there is no table
+    is_near_miss: bool = False
+
+
+_NO_OVERLAY = Overlay()
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +60,7 @@ class Scene:
     cursor: int | None = None
     picked_action: int | None = None  # picked but not yet taken
     draft: Definition | None = None  # an edit that may not yet make a world
+    overlay: Overlay = _NO_OVERLAY
     # The board adds these, since they depend on the frames before.
     pose: Pose | None = None
     burst: Burst | None = None
@@ -89,4 +106,5 @@ class Scene:
             return np.zeros_like(world.allowed)
         with np.errstate(invalid="ignore"):
             is_far_below = self.q < self.q.max(axis=1, keepdims=True) + 2 * min(world.max_step_reward, 0)
-        return world.fell[:, :, 0] & is_far_below & ~self.best & world.has_value[:, None]
+        has_been_tried = self.q != self.first_value
+        return world.fell[:, :, 0] & is_far_below & has_been_tried & ~self.best & world.has_value[:, None]

@@ -123,6 +123,9 @@ def _colours(pose: Pose, palette: Palette) -> dict[str, RGB]:
     roles = {"h": "head", "v": "visor", "a": "fear", "b": "body", "f": "head", "u" if is_excited else "d": "body"}
     roles |= {"e": _EYES[pose.mood], "m": _EYES[pose.mood] if is_excited else "visor"}
     roles["i"] = "visor" if pose.mood == "calm" else _EYES[pose.mood]  # an eye on a head too small for a visor
+    if pose.is_ghost:  # it floats
+        roles = {part: "ghost" if role in ("head", "body", "fear") else role for part, role in roles.items()}
+        del roles["f"]
     fading = 0.7 * pose.depth if palette.can_blend and pose.depth > 0.4 else 0.0
     return {part: palette.blend(palette.colours[role], palette.colours["glow"], fading) for part, role in roles.items()}
 
@@ -130,7 +133,11 @@ def _colours(pose: Pose, palette: Palette) -> dict[str, RGB]:
 def _write_character(picture: Picture, box: Box, offset: tuple[float, float], pose: Pose, palette: Palette) -> None:
     face, is_excited = _FACES[pose.mood], pose.mood in ("happy", "scared")
     lines = [f"({face})" if box.width >= 5 else face if box.width >= 3 else symbols_for(palette).agent]
-    if box.height > 1 and box.width >= 3:
+    if pose.is_ghost:
+        lines = [f"/{face}\\" if box.width >= 5 else "/Q\\" if box.width >= 3 else "Q", "vvv"[: box.width]][
+            : box.height
+        ]
+    elif box.height > 1 and box.width >= 3:
         lines += ["\\|/" if is_excited else "/|\\", "/ \\"][: box.height - 1]
     top = box.y + (box.height - len(lines)) // 2 + round(offset[0] / 2) + int(pose.depth * box.height)
     for row, line in enumerate(lines, top):
@@ -138,5 +145,9 @@ def _write_character(picture: Picture, box: Box, offset: tuple[float, float], po
             break
         x = box.x + box.width // 2 - len(line) // 2 + round(offset[1])
         is_head = row == top
-        ink, paper = (palette.colours["visor"], palette.colours["head"]) if is_head else (None, None)
+        ink, paper = (
+            (palette.colours["visor"], palette.colours["ghost" if pose.is_ghost else "head"])
+            if is_head
+            else (None, None)
+        )
         picture.write(x, row, line, ink, paper, bold=True)

@@ -89,11 +89,12 @@ class TileWriter:
                 return
 
     def _write_tile(self, box: Box, symbol: str, ink: RGB) -> None:
-        tile, is_shown = self._grid.tiles[symbol], self._scene.view is View.TILES and self._scene.q is not None
+        tile, scene = self._grid.tiles[symbol], self._scene
+        is_shown = scene.view is View.TILES and (scene.q is not None or scene.overlay.seen is not None)
         if symbol not in (GROUND, START) and self._palette.has_pixels:  # a plain patch, for its words to stand on
             inset = int(box.width > 5)
             patch = Box(box.x + inset, box.y + self._tile.arrow_row, box.width - 2 * inset, min(box.height, 2))
-            self._picture.fill_box(patch, self._palette.colours["mud"])
+            self._picture.fill_around_taken(patch, self._palette.colours["mud"])
         if symbol != GROUND:
             name = tile.name.upper() if symbol == START else tile.name
             self._write(box, self._tile.arrow_row, name if cell_len(name) <= box.width else symbol, None, bold=True)

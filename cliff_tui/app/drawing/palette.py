@@ -47,6 +47,8 @@ _COLOURS = {
     "lava": "d63a2a dc402c d70000 d70000 ff5555 ff5555",
     "flame": "ff9433 ffa23e ff8700 ff8700 ffff55 ffff55",
     "goal": "1e9448 2fae55 00af5f 00af5f 55ff55 00aa00",
+    "night": "0a0e1a 262b3d 080808 303030 000000 555555",
+    "ghost": "b9a3f5 7a5cd6 af87ff 875fd7 ff55ff aa00aa",
     "head": "f4f7fb 27324a eeeeee 303030 ffffff 000000",
     "visor": "141c2e f4f7fb 1c1c1c ffffff 000000 ffffff",
     "eye": "4de1ff 0a58ca 5fd7ff 005fd7 55ffff 0000aa",

@@ -47,6 +47,10 @@ class Picture:
     def fill_box(self, box: Box, colour: RGB) -> None:
         self.fill(box.x, 2 * box.y, box.width, 2 * box.height, colour)
 
+    def fill_around_taken(self, box: Box, colour: RGB) -> None:
+        is_free = ~self.is_taken[_span(box.y, box.height), _span(box.x, box.width)]
+        self.pixels[_span(2 * box.y, 2 * box.height), _span(box.x, box.width)][is_free.repeat(2, axis=0)] = colour
+
     def reserve(self, x: int, y: int, width: int, height: int) -> None:
         """Clear the text from these pixels, and keep more from being written there."""
         places = _span(y // 2, (y + height + 1) // 2 - y // 2), _span(x, width)
@@ -61,6 +65,9 @@ class Picture:
 
     def has_room(self, x: int, row: int, width: int) -> bool:
         return 0 <= row < self.height and not self.is_taken[row, _span(x, width)].any()
+
+    def has_text(self, x: int, row: int) -> bool:
+        return bool(self.chars[_span(row, 1), _span(x, 1)].any())
 
     def colour_at(self, x: int, y: int) -> RGB:
         red, green, blue = self.pixels[min(max(y, 0), 2 * self.height - 1), min(max(x, 0), self.width - 1)].tolist()

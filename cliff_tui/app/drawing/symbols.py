@@ -23,6 +23,8 @@ class Symbols(NamedTuple):
     thin: str
     knob: str
     texture: str
+    trail: str
+    stray: str = "~"
     changed: str = "+"
     finding: str = "!"
 
@@ -30,8 +32,8 @@ class Symbols(NamedTuple):
         return (self.heavy_arrows if heavy else self.arrows)[_ARROWS.index(move.arrow)]
 
 
-UNICODE = Symbols(_ARROWS, "▲▼◄►◤◥◣◢◉", *"☻·✗●○⚑✓━─●░")
-ASCII = Symbols(to_ascii(_ARROWS), to_ascii(_ARROWS), *"@.xo-G*=-O:")
+UNICODE = Symbols(_ARROWS, "▲▼◄►◤◥◣◢◉", *"☻·✗●○⚑✓━─●░•")
+ASCII = Symbols(to_ascii(_ARROWS), to_ascii(_ARROWS), *"@.xo-G*=-O:o")
 
 
 def symbols_for(palette: Palette) -> Symbols:

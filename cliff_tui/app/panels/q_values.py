@@ -1,5 +1,6 @@
 """The panels that set a table beside the exact answer, in Train and in Watch."""
 
+from collections.abc import Mapping
 from typing import Protocol
 
 import numpy as np
@@ -39,7 +40,7 @@ class QValuesPanel(Card[ShowsTable]):
         scene, state = source.scene(View.VALUES), source.inspected_state
         name = source.exact_name
         notes = [f"Exact: {name}.", f"exact: {name.removeprefix('the ')}", name.removeprefix("the ")] if name else []
-        lines = _q_values(pen, scene, state)
+        lines = draw_q_values_of(pen, scene, state, {"learnt": scene.q, "exact": scene.exact})
         if len(lines) < pen.height and scene.q is not None and scene.world.has_value[state]:
             lines += [[pen(note, "dim")] for note in notes if len(pen.plain(note)) <= pen.width][:1]
         return Drawing(lines, f"Q-values at {scene.world.label(state)}")
@@ -56,25 +57,25 @@ class ExactBoard(Board[ShowsTable]):
         return self.draw_scene(pen, scene, "The exact answer", source.exact_name, heading_role="strong")
 
 
-def _q_values(pen: Pen, scene: Scene, state: int) -> list[Line]:
+def draw_q_values_of(pen: Pen, scene: Scene, state: int, tables: Mapping[str, Floats | None]) -> list[Line]:
+    """`tables` has a column's table by its heading. The first is the scene's own."""
     world, symbols = scene.world, symbols_for(pen.palette)
     if not world.has_value[state]:
         what = f"a {world.definition.kind_of(state)}" if world.terminal[state] else "cut off"
         return pen.paragraph(f"This is {what}. No move starts here.", "dim")
     if scene.q is None:
         return pen.paragraph("A bare policy has no values.", "dim")
-    learnt, exact = scene.q[state], None if scene.exact is None else scene.exact[state]
+    learnt, others = scene.q[state], [None if table is None else table[state] for table in tables.values()][1:]
     actions = np.flatnonzero(world.allowed[state]).tolist()
     n_allowed, updated = len(actions), scene.updated_pair
     if n_allowed >= pen.height:
         ranked = sorted(actions, key=lambda a: (a != scene.picked_action, (state, a) != updated, -learnt[a]))
         actions = sorted(ranked[: max(pen.height - 1, 1)])
     width = 8 if pen.width < 40 else 10
-    names = dict(
-        zip(actions, _names(pen, [world.moves[action] for action in actions], pen.width - 2 * width), strict=True)
-    )
-    margin = min(max(map(cell_len, names.values())) + 1, pen.width - 2 * width)
-    bars = _bars(learnt[actions], pen.width - 2 * width - margin)
+    room = pen.width - len(tables) * width
+    names = dict(zip(actions, _names(pen, [world.moves[action] for action in actions], room), strict=True))
+    margin = min(max(map(cell_len, names.values())) + 1, room)
+    bars = _bars(learnt[actions], room - margin)
 
     def shown(values: Floats | None, action: int) -> str:
         if values is None:
@@ -84,7 +85,7 @@ def _q_values(pen: Pen, scene: Scene, state: int) -> list[Line]:
         return fitted(values[action], width - 2, 2 if width < 10 else 3).rjust(width - 1) + mark
 
     count = f"{len(actions)}/{n_allowed}" if len(actions) < n_allowed else ""
-    lines = [pen.spread([pen(count, "dim")], [pen("learnt ".rjust(width) + "exact ".rjust(width), "dim")])]
+    lines = [pen.spread([pen(count, "dim")], [pen(f"{heading} ".rjust(width), "dim") for heading in tables])]
     for action, bar in zip(actions, bars, strict=True):
         is_greedy = scene.has_preference[state] and scene.best[state, action]
         role = "bad" if scene.feared[state, action] else "accent" if is_greedy else "text"
@@ -92,7 +93,7 @@ def _q_values(pen: Pen, scene: Scene, state: int) -> list[Line]:
         if (state, action) == updated:
             own = Segment(own.text, pen.palette.on(pen.palette.colours["updated"], bold=True))
         left = [pen(aligned(names[action], margin) + symbols.thick * bar, role)]
-        lines.append(pen.spread(left, [own, pen(shown(exact, action), "dim")]))
+        lines.append(pen.spread(left, [own, *(pen(shown(values, action), "dim") for values in others)]))
     return lines
 
 

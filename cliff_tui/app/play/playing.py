@@ -1,100 +1,181 @@
-"""Play: the user is the agent."""
+"""Play: the user is the agent, in one of the levels or in Train's world."""
 
-import random
+from dataclasses import replace
 
-from cliff_tui.analysis.par import Par, Score, is_scored_by_steps, par_from
-from cliff_tui.app.board.scene import Scene
-from cliff_tui.app.play.narrator import narrate_round
-from cliff_tui.app.running.background import Background
-from cliff_tui.app.running.rollout import Rollout
+from cliff_tui.app.board.scene import Scene, View
+from cliff_tui.app.play.games.dark import DarkGame
+from cliff_tui.app.play.games.endless import EndlessGame
+from cliff_tui.app.play.games.game import Game
+from cliff_tui.app.play.games.ghost import GhostGame
+from cliff_tui.app.play.games.ice import IceGame
+from cliff_tui.app.play.games.own_world import OwnWorldGame
+from cliff_tui.app.play.games.shaky import ShakyGame
+from cliff_tui.app.play.games.teacher import TeacherGame
+from cliff_tui.app.play.hints import Hints
+from cliff_tui.app.play.levels import LEVELS, Result
+from cliff_tui.app.play.scores import Scores
 from cliff_tui.app.running.steering import action_towards, next_pick
 from cliff_tui.app.session import ModeState, Narration, Session
 from cliff_tui.app.train.trainings import Trainings
-from cliff_tui.engine.loop import REMEMBERED_EPISODES
-from cliff_tui.engine.run import Ending
-from cliff_tui.reports.settings import rule_phrases
+from cliff_tui.reports.settings import FALL_RULES, rule_phrases
+from cliff_tui.settings.setup import Setup
 from cliff_tui.worlds.world import World
+
+_GAMES = {
+    "cliff": Game,
+    "shaky": ShakyGame,
+    "dark": DarkGame,
+    "teacher": TeacherGame,
+    "ghost": GhostGame,
+    "ice": IceGame,
+    "endless": EndlessGame,
+}
 
 
 class Playing(ModeState):
     def __init__(self, session: Session) -> None:
-        self.trainings = session.state(Trainings)
-        self._begin_game()
-
-    def _begin_game(self) -> None:
-        self.setup, self.round = self.trainings.current.setup, 0
-        self.par: Par | None = None  # until it has been worked out
-        self._finding_par: Background[Par] = Background()
-        self._rng = random.Random(self.setup.settings.seed)
-        self.endings: list[Ending] = []
-        self._records: dict[int, Score] = {}  # by start, since each has its own par
-        self.next_round()
+        self.trainings, self.scores = session.state(Trainings), Scores()
+        self.class_seed: int | None = None  # the user's own, which keeps the endless maps the same in every round
+        self._games = {name: _GAMES[name](level, session.first_setup.settings.seed) for name, level in LEVELS.items()}
+        self._follow_train()
+        self.open_trains_world()
 
     @property
     def world(self) -> World:
-        return self.setup.world
+        return self.game.world
 
     @property
     def is_busy(self) -> bool:
-        return self._finding_par.is_busy
+        return self.game.is_busy or self.hints.is_busy
 
     @property
-    def is_scored_by_steps(self) -> bool:
-        return is_scored_by_steps(self.world)
+    def is_in_trains_world(self) -> bool:
+        """Only that world can be edited, or have its rules changed."""
+        return self.game is self._trains_game
 
     @property
-    def record(self) -> Score | None:
-        return self._records.get(self.rollout.origin)
+    def own_world(self) -> OwnWorldGame | None:
+        """Train's world, unless that is the first level's."""
+        return self._trains_game if isinstance(self._trains_game, OwnWorldGame) else None
+
+    @property
+    def about(self) -> str:
+        level = self.game.level
+        return f"{level.task} {level.how} {level.rules}" if level.task else ""
+
+    @property
+    def your_best(self) -> str:
+        if isinstance(self.game, OwnWorldGame):
+            return self.game.describe_score(self.game.best)
+        best = self.scores.best(self.game.level)
+        return self.game.level.describe_score(best.score if best else None)
 
     def phrases(self) -> list[str]:
-        is_random = self.world.is_stochastic or len(self.world.starts) > 1
-        return rule_phrases(self.setup) + ([self.setup.settings.describe("seed")] if is_random else [])
+        game, seed = self.game, [f"seed {self.game.seed}"] if self.game.has_chance else []
+        if isinstance(game, OwnWorldGame):
+            return rule_phrases(game.setup) + seed
+        place = f"level {list(LEVELS).index(game.level.name) + 1}: {game.level.name}"
+        return [place, *([FALL_RULES[game.setup.settings.fall]] if game.world.can_fall else []), *seed]
 
     def narration(self) -> Narration:
-        return narrate_round(self.rollout, self.par, self.is_new_record)
+        return self.game.narration()
+
+    def take_notice(self) -> str:
+        notice, self.scores.notice = self.scores.notice, ""
+        return notice
 
     def scene(self) -> Scene:
-        rollout = self.rollout
-        return Scene(
-            self.world, rollout.state, last=rollout.last, n_steps=rollout.steps, picked_action=self.picked_action
-        )
+        scene = replace(self.game.scene(), picked_action=self.picked_action)
+        if self.hints.q is None or scene.q is not None:
+            return scene
+        overlay = scene.overlay._replace(trail=frozenset())
+        return replace(scene, view=View.VALUES, q=self.hints.q, overlay=overlay)
 
     def update(self) -> None:
         world, settings = self.trainings.current.setup
-        if (world, settings.max_steps) != (self.world, self.setup.settings.max_steps):
-            self._begin_game()
-        origin = self.rollout.origin
-        par = self._finding_par.ask(origin, lambda: par_from(world, settings.max_steps, origin), world)
-        self.par = None if self.is_busy else par
+        if (world, settings.max_steps) != self._followed:
+            was_in_trains_world = self.is_in_trains_world
+            self._follow_train()
+            if was_in_trains_world:
+                self.open_trains_world()
+        self.game.update()
+        self.hints.update()
 
-    def next_round(self) -> None:
-        world, settings = self.setup
-        origin = self._rng.choice(world.starts.tolist()) if self.round else world.origin
-        self.rollout = Rollout(world, origin, self._rng, settings.max_steps)
-        self.round += 1
-        self.is_new_record = False
+    def tick(self, elapsed: float) -> bool:
+        self.game.tick(elapsed)
+        self._keep_result()
+        return True
+
+    def open_level(self, name: str) -> None:
+        self.game = self._games[name]
+        self.retry()
+
+    def open_trains_world(self) -> None:
+        self.game = self._trains_game
+        self.retry()
+
+    def choose_world(self, name: str) -> None:
+        self.trainings.choose_world(name)
+        self._follow_train()
+        self.open_trains_world()
+
+    def retry(self) -> None:
+        self.game.begin_round(self.class_seed if isinstance(self.game, EndlessGame) else None)
+        self.hints = Hints(self.game, self.trainings)
         self.picked_action: int | None = None
+        self.is_new_best = False
+        self._kept: Result | None = None
+
+    def can_go_on(self) -> bool:
+        return self.game.is_over or self.game.is_between_episodes
+
+    def go_on(self) -> None:
+        """To the next episode or, after the last, to the next level."""
+        names = list(LEVELS)
+        if self.game.is_between_episodes:
+            self.game.begin_episode()
+        elif isinstance(self.game, OwnWorldGame):
+            self.retry()
+        else:
+            self.open_level(names[(names.index(self.game.level.name) + 1) % len(names)])
 
     def steer(self, direction: str) -> None:
         if self.world.has_directions:
             self.move(action_towards(self.world, direction))
         else:
-            self.picked_action = next_pick(self.world, self.rollout.state, self.picked_action, direction)
+            self.picked_action = next_pick(self.world, self.game.episode.state, self.picked_action, direction)
 
     def can_pick(self) -> bool:
-        return self.rollout.ending is None and not self.world.has_directions
+        return self.game.can_move and not self.world.has_directions
 
     def confirm(self) -> None:
-        if self.picked_action is not None:
+        if self.can_go_on():
+            self.go_on()
+        elif self.picked_action is not None:
             self.move(self.picked_action)
 
     def move(self, action: int) -> None:
-        rollout, self.picked_action = self.rollout, None
-        arrived = rollout.take(action).arrived
-        if rollout.ending:
-            self.endings = [*self.endings[-REMEMBERED_EPISODES:], Ending(fell=rollout.falls > 0, arrived=arrived)]
-        if arrived:
-            score = Score(rollout.total, rollout.steps)
-            self.is_new_record = self.record is not None and score.beats(self.record)
-            if self.is_new_record or self.record is None:
-                self._records[rollout.origin] = score
+        self.picked_action = None
+        self.game.move(action)
+        if isinstance(self.game, OwnWorldGame) and not self.hints.were_used:
+            self.is_new_best = self.game.keep_best()
+        self._keep_result()
+
+    def _keep_result(self) -> None:
+        level, result = self.game.level, self.game.result
+        if result is None or result == self._kept or not result.stars or self.hints.were_used:
+            return
+        best, self._kept = self.scores.best(level), result
+        self.is_new_best |= best is not None and level.beats(result.score, best.score)
+        self.scores.add(level, result)
+
+    def _follow_train(self) -> None:
+        setup = self.trainings.current.setup
+        self._followed = setup.world, setup.settings.max_steps
+        self._trains_game = self._games["cliff"] if _is_plain_cliff(setup) else OwnWorldGame(setup)
+
+
+def _is_plain_cliff(setup: Setup) -> bool:
+    plain = LEVELS["cliff"].set_up(seed=0)
+    rules = [(each.world.definition, each.settings.rules, each.settings.max_steps) for each in (setup, plain)]
+    return rules[0] == rules[1]

@@ -7,6 +7,7 @@ from cliff_tui.errors import CliffError
 from cliff_tui.settings.settings import Overrides, names_in
 from cliff_tui.settings.setup import set_up
 from cliff_tui.words import printable
+from cliff_tui.worlds.world import World
 from cliff_tui.worlds.worldfile import format_world
 
 
@@ -21,6 +22,11 @@ class Trainings:
     @property
     def titles(self) -> dict[str, str]:
         return {name: training.world.definition.title for name, training in self._by_name.items()}
+
+    def on_map_of(self, world: World) -> Training | None:
+        """The agent whose table suits this world: the current one if it can be."""
+        trainings = self.current, *self._by_name.values()
+        return next((each for each in trainings if each.world.definition == world.definition), None)
 
     def choose_world(self, name: str) -> None:
         """The algorithm and seed come along. Other settings are the world's own, since they suit it."""

@@ -14,33 +14,6 @@ from tests.setups import set_up
 from tests.student import learn
 
 
-async def test_a_round_with_a_fall_then_a_perfect_one():
-    async with started("play") as app:
-        await app.press("right")
-        assert "You fell!" in app.words
-        await app.press("k " + "l " * 11 + "j")
-        assert "for a return of -113. The best possible is -13." in app.narration
-        assert "best possible -13 your best -113" in app.panel("Highest").words
-        await app.press("r up " + "right " * 11 + "down up")
-        assert "best possible -13 your best -13 ✗●" in app.panel("Highest").words
-        assert "A new best" in app.words
-        assert not app.run.q.any()
-
-
-async def test_a_fall_can_end_the_round_and_modes_keep_their_state():
-    async with started("play", fall="end") as app:
-        await app.press("right up 1 2")
-        assert "that ends the round" in app.words
-        assert "step 1 " in app.words
-        assert "arrows" not in app.words
-
-
-async def test_playing_among_rooms():
-    async with started("play", world="rooms") as app:
-        await app.press("right enter right enter left enter")
-        assert "arrived in 3 steps" in app.words
-
-
 @pytest.mark.parametrize(
     ("name", "verdict", "ending"),
     [("q-learning", "13 steps, return -13", "arrived"), ("loops", "loops between (1,2) and (2,2)", "it loops")],
@@ -143,12 +116,6 @@ async def test_a_table_of_gamma_1_is_not_set_beside_the_values_of_another():
         assert "ε-greedy at γ" in app.words
         exact_up = float(app.panel("Q-values at (3,0)").lines[1].split()[-1].strip("✓"))
         assert exact_up == pytest.approx(-17.95, abs=1.5)  # at γ 0.95 it would be -12.19
-
-
-async def test_a_worse_round_leaves_your_best_alone(write):
-    async with started("play", world=write("w.txt", "SG")) as app:
-        await app.press("right r left right")
-        assert "best possible -1 your best -1 " in app.panel("Highest").words
 
 
 async def test_watch_sets_a_table_beside_the_exact_values_at_its_own_gamma():
