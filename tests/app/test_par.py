@@ -57,3 +57,9 @@ async def test_there_is_no_par_in_steps_beyond_the_limit():
     async with started("play", world="maze", max_steps=13) as app:
         assert "best possible - " in app.panel("Fewest").words
         assert "No route reaches the goal within the step limit." in app.words
+
+
+async def test_a_hole_is_no_short_cut_when_steps_are_reviewed():
+    async with started("play", world="lake", slip=0) as app:
+        await walk(app, 1, 1, 3, 3, 1, 3)
+        assert "best possible 6 your choices 0 luck 0 your steps 6" in app.panel("Skill").words

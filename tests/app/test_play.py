@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 
 import numpy as np
 import pytest
@@ -92,6 +93,10 @@ async def test_another_world_has_a_best_but_no_stars_and_saves_nothing(write, sc
         await app.press("right r left right")
         assert "your best -1" in app.panel("This round").words
         assert "★" not in app.words
+    async with started("play", world="cliff.txt") as app:
+        await app.press("v right")
+        assert "your best -" in app.panel("This round").words
+        assert "your best -1" not in app.panel("This round").words
     assert not scores_file.exists()
 
 
@@ -174,6 +179,7 @@ async def test_the_dark_shows_only_what_has_been_paid(ascii):
         assert not any(char.isdigit() for char in app.grid.words)
         assert "mud" not in app.grid.words
         assert app.grid.words.count("?") == 4
+        assert not re.search(r"flag . \d", app.words)
         letters, path = cheapest(grid, (2, 4), "W", lambda cell: 0.5 if grid.rows[cell[0]][cell[1]] == "m" else 1)
         await play(app, letters)
         await app.press("enter")
@@ -185,6 +191,13 @@ async def test_the_dark_shows_only_what_has_been_paid(ascii):
         play_round(playing, lambda cell: cheapest(grid, cell, "W", lambda there: 1)[0][0])
         await app.animate(2)
         assert "?" not in app.grid.words
+
+
+async def test_a_q_learners_ghost_walks_in_the_dark_too():
+    async with in_level("dark", size=MEDIUM, seed=3) as app:
+        await play(app, "UR")
+        rival = app.app.screen.state.game.rival_episodes[0][1].landing
+        assert divmod(rival, 9) in cells_with(app, "ghost")
 
 
 async def test_the_pupils_values_fill_in_and_then_it_walks_alone():

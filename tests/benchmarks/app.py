@@ -1,5 +1,6 @@
 """The app, from outside, at 120×36 unless it says otherwise, in a pseudo-terminal."""
 
+import os
 import re
 import statistics
 import sys
@@ -103,6 +104,32 @@ def means():
         print(f"Race redraws a mean of 1,000 runs after {statistics.median(delays):.2f} s (worst {max(delays):.2f})")
 
 
+def playing(folder):
+    """Keys come as fast as a held one repeats. The last is the slowest: it has a round reviewed and saved."""
+    wander = "lkjh" * 25
+    rounds = {
+        "cliff": (["--level", "cliff"], "k" + "l" * 11 + "j", "Skill"),
+        "dark": (["--level", "dark", "--seed", "3"], "\r".join(["jjhh"] * 6), "Skill"),
+        "endless, a new map": (["--level", "endless"], "l\rl\r", "Map 3"),
+        "50x50, slip, 200 moves": (
+            ["--world", str(folder / "50x50.txt"), "--slip", "0.2", "--max-steps", "200"],
+            2 * wander,
+            "Skill",
+        ),
+    }
+    os.environ["CLIFF_TUI_DATA"] = str(folder / "data")
+    for name, (arguments, keys, last_answer) in rounds.items():
+        with Terminal([*CLIFF, "play", *arguments]) as terminal:
+            opening = terminal.time_until("Quit")
+            for key in keys[:-1]:
+                terminal.read(0.03)
+                terminal.press(key)
+            terminal.read(1)
+            terminal.press(keys[-1])
+            last = terminal.time_until(last_answer)
+            print(f"Play, {name}: opens in {opening:.2f} s, the last key {last * 1e3:.0f} ms")
+
+
 def soak(minutes):
     with Terminal(CLIFF) as terminal:
         terminal.time_until("Quit")
@@ -131,3 +158,4 @@ def main(folder):
     paused()
     following(folder)
     means()
+    playing(folder)

@@ -153,6 +153,31 @@ def test_dark_forgives_unseen_mud_and_faults_it_the_second_time():
     assert [each.cost for each in in_mud] == [4] * 5
 
 
+def dark_with_plain_ground_to_x():
+    def is_wanted(playing):
+        grid = playing.world.definition
+        return (grid.rows[1][4:7], grid.rows[2][5:7]) == ("..X", "..") and grid.tiles["X"].reward == 50
+
+    return next(each for each in map(opened, ["dark"] * 3000, range(3000)) if is_wanted(each))
+
+
+def test_dark_does_not_fault_trying_unseen_ground_that_may_be_as_good():
+    playing = dark_with_plain_ground_to_x()
+    for moves in ["URR"] + ["RRU"] * 5:
+        playing.go_on() if playing.game.is_between_episodes else None
+        take(playing, moves)
+    assert [each for each in playing.game.review.mistakes if not each.where.startswith("episode")] == []
+
+
+def test_dark_wants_exploring_early_and_exploiting_late():
+    """With 50 found, a new flag pays 36 on average, but one time in five it pays 80 for every walk that is left."""
+    playing = dark_with_plain_ground_to_x()
+    play_round(playing, {(2, 4): "U", (1, 4): "R", (1, 5): "R"}.get)
+    faulted = {each.where for each in playing.game.review.mistakes}
+    assert "episode 2" in faulted
+    assert not faulted & {"episode 5", "episode 6"}
+
+
 def test_dark_expects_what_trying_every_deal_of_the_prizes_gives():
     playing = opened("dark", 5)
     grid, deals = playing.world.definition, list(permutations([10, 20, 30, 40, 50, 80], 4))
@@ -342,6 +367,19 @@ def test_every_endless_map_is_solvable_and_poses_a_choice(number):
         costs = [sum(map(mud_costing(grid, 4), path)) for path in (quick, clean)]
         assert len(quick) < len(clean)
         assert costs[0] != costs[1]
+
+
+def test_perfect_play_usually_arrives_on_the_hardest_maps():
+    for seed in range(25):
+        grid = endless_map(seed, 20)
+        choose, cells = shaky_policy(grid, 0.3), list(np.ndindex(grid.shape))
+        ground = [cell for cell in cells if choose(cell)]
+        lands = np.array([[cells.index(landing(grid, cell, action)) for action in range(4)] for cell in ground])
+        odds = np.array([[0.075 + 0.7 * (letter == choose(cell)) for letter in MOVES] for cell in ground])
+        chances, rows = np.eye(len(cells))[-1], list(map(cells.index, ground))
+        for _ in range(200):
+            chances[rows] = (odds * chances[lands]).sum(axis=1)
+        assert chances[cells.index((4, 0))] > 0.59
 
 
 def test_neither_the_quick_way_nor_the_clean_one_is_always_best():
