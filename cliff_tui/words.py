@@ -9,7 +9,7 @@ from rich.cells import cell_len, set_cell_size
 _ASCII = str.maketrans(
     {"α": "alpha", "γ": "gamma", "ε": "eps", "λ": "lambda", "δ": "delta", "×": "x", "·": "*", "′": "'", "±": "+/-"}
     | {"↑": "^", "↓": "v", "←": "<", "→": ">", "…": "...", "≥": ">=", "−": "-", "–": "-", "Σ": "sum "}
-    | {"★": "*", "☆": ".", "●": "O"}
+    | {"★": "*", "☆": "-", "●": "O"}
     | {"↖": "7", "↗": "9", "↙": "1", "↘": "3", "○": "o"}  # the diagonals as on a numeric keypad
 )
 

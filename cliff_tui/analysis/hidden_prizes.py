@@ -40,7 +40,9 @@ def review_hidden(
         goal = end if world.goal[end] else max(values[0], key=values[0].__getitem__)
         if (cost := min(max(each.values()) - each[goal] for each in values)) > 1e-9:
             better = max(values[0], key=values[0].__getitem__)
-            mistakes.append(Mistake(goal, f"episode {index + 1}", names[goal], names[better], cost))
+            is_nearer = goal not in seen and _steps_to(world, better) < _steps_to(world, goal)
+            why = "known" if better in seen else "nearer" if is_nearer else "untried"
+            mistakes.append(Mistake(goal, f"episode {index + 1}", names[goal], f"{why} {names[better]}", cost))
         for move in moves:
             found = [mistake_in(world, move, route_q(world, seen, goal, guess)[move.state]) for guess in guesses]
             if all(found):
@@ -90,6 +92,10 @@ def route_q(world: World, seen: Collection[int], goal: int, guess: float) -> Flo
         before, values = values, np.where(world.terminal, values, q.max(axis=1))
         if np.array_equal(before, values):
             return q
+
+
+def _steps_to(world: World, goal: int) -> int:
+    return int(world.steps_to(np.arange(world.n_states) == goal, world.allowed)[world.origin])
 
 
 def _reward_for_entering(world: World) -> Floats:

@@ -33,10 +33,13 @@ def review_lesson(world: World, moves: Sequence[Transition]) -> Review:
     needed, lesson, mistakes = moves_needed(world), Lesson(world.origin), []
     for move in moves:
         options = [lesson.after(world, action) for action in range(world.n_actions)]
-        found = mistake_in(world, move, np.array([-1.0 - needed[option] for option in options]))
+        q = np.array([-1.0 - needed[option] for option in options])
+        is_fall_best = world.fell[move.state, q.argmax(), 0]
+        for mistake in mistake_in(world, move, q):
+            mistakes.append(mistake._replace(better="a fall back to the start") if is_fall_best else mistake)
         if not needed[lesson]:
-            found = [Mistake(move.state, world.label(move.state), world.moves[move.action].name, "let go", 1.0)]
-        mistakes += found
+            chosen = world.moves[move.action].name
+            mistakes.append(Mistake(move.state, world.label(move.state), chosen, "letting go", cost=1.0))
         lesson = options[move.action]
     return Review(-needed[Lesson(world.origin)], -len(moves), tuple(mistakes))
 

@@ -121,7 +121,7 @@ class ModeScreen(Screen[None], inherit_bindings=False):
 
     async def action_key(self, index: int) -> None:
         key = self.KEYS[index]
-        if not self.works(key):
+        if not self.works(key) or (self._is_too_small and key.action != "app.quit"):
             return
         with self.acting():
             if isinstance(key.action, str):

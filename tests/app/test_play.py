@@ -34,7 +34,7 @@ def cells_with(app, role):
 
 async def test_a_round_with_a_fall_then_a_perfect_one(scores_file):
     async with started("play") as app:
-        assert "level 1: cliff" in app.words
+        assert "level cliff" in app.words
         await app.press("right")
         assert "You fell!" in app.words
         await app.press("k " + "l " * 11 + "j")
@@ -48,7 +48,7 @@ async def test_a_round_with_a_fall_then_a_perfect_one(scores_file):
         assert "your best -13" in app.panel("This round").words
         assert not app.run.q.any()
         await app.press("n")
-        assert "level 2: shaky" in app.words
+        assert "level shaky" in app.words
     assert json.loads(scores_file.read_bytes())["levels"] == {"cliff": {"stars": 3, "score": -13}}
     async with started("play") as app:
         assert "you have ★★★" in app.words
@@ -71,7 +71,7 @@ async def test_in_ascii_the_two_paths_differ_by_more_than_colour():
     async with started("play", ascii=True) as app:
         await play(app, "UU" + "R" * 11 + "DD")
         assert (set(app.cell(1, 5).words) - set(" ."), set(app.cell(2, 5).words) - set(" .")) == ({"o"}, {"="})
-        assert app.narration.startswith("**. You arrived")
+        assert app.narration.startswith("**- You arrived")
 
 
 async def test_a_fall_can_end_the_round_and_modes_keep_their_state():
@@ -103,12 +103,12 @@ async def test_another_world_has_a_best_but_no_stars_and_saves_nothing(write, sc
 @pytest.mark.parametrize("flags", [{"slip": 0.1}, {"start": "2,11"}, {"max_steps": 50}])
 async def test_the_cliff_with_other_rules_is_not_the_first_level(flags):
     async with started("play", **flags) as app:
-        assert "level 1" not in app.words
+        assert "level cliff" not in app.words
         await app.press("m 1")
-        assert "level 1: cliff" in app.words
+        assert "level cliff" in app.words
         assert "Edit" not in app.words
         await app.press("m 8")
-        assert "level 1" not in app.words
+        assert "level cliff" not in app.words
 
 
 async def test_choosing_a_world_leaves_a_level_but_a_change_in_train_does_not():
@@ -116,7 +116,7 @@ async def test_choosing_a_world_leaves_a_level_but_a_change_in_train_does_not():
         await app.press("right 1 w")
         await app.type("maze")
         await app.press("2")
-        assert "level 5: ghost" in app.words
+        assert "level ghost" in app.words
         assert "step 1 " in app.words
         await app.press("w")
         await app.type("lake8")
@@ -141,7 +141,7 @@ async def test_hints_show_exact_values_then_trains_and_earn_no_record(scores_fil
         assert [line.split()[-1] for line in app.panel("Q-values").lines[:3]] == ["Train", "-1.00✓", "-2.00"]
         await app.press("v")
         await play(app, EDGE)
-        assert "no record" in app.words
+        assert app.narration.startswith("No stars with hints. You arrived")
         assert not scores_file.exists()
         await app.press("v r")
         await play(app, EDGE)
@@ -234,13 +234,48 @@ async def test_the_review_of_the_ice_shows_moves_that_point_away_from_the_goal()
         assert "◄" in app.cell(2, 2).words
 
 
+async def test_on_the_ice_the_robot_repeats_your_arrows_until_it_is_in_a_new_cell():
+    async with in_level("ice") as app:
+        episode = app.app.screen.state.game.episode
+        episode._rng = Dice(0.0, 0.0, 0.0, 0.9)  # three bumps against the left edge, and a slip down
+        await app.press("space")
+        assert "You have not chosen a move" in app.words
+        await app.press("left space")
+        await app.finish()
+        await app.animate(2)
+        assert (episode.steps, episode.state) == (4, 4)
+        assert "◄" in app.cell(0, 0).words
+
+
+async def test_diagonals_have_keys(write):
+    king = write("king.toml", 'map = "..G\\n...\\nS.."\nmoves = ["up", "right", "up-right"]')
+    async with started("play", world=king) as app:
+        assert "pageup Up-right" in app.words
+        await app.press("home pageup pageup")
+        assert "arrived in 2 steps" in app.narration
+
+
+async def test_a_fall_is_your_best_where_falling_is_best(write):
+    cheap = write("cheap.toml", 'map = "S.....G\\nCCCCCCC"\nfall = "end"\n[rewards]\ntrap = -2')
+    async with started("play", world=cheap) as app:
+        await play(app, "RRRRRR")
+        await app.press("r down")
+        assert "your best -2" in app.panel("This round").words
+
+
+async def test_keys_do_nothing_while_the_board_is_hidden_by_a_small_terminal():
+    async with started("play", size=(70, 20)) as app:
+        await app.press("right")
+        assert app.app.screen.state.game.episode.steps == 0
+
+
 async def test_the_list_opens_levels_and_clears_scores_only_when_told_to(scores_file):
     async with started("play") as app:
         await play(app, EDGE)
         await app.press("m")
         assert "1 ★★★ cliff Reward and return -13" in app.words
         await app.press("x n down down enter")
-        assert "level 3: dark" in app.words
+        assert "level dark" in app.words
         assert "cliff" in scores_file.read_text()
         await app.press("m x y")
         assert json.loads(scores_file.read_bytes())["levels"] == {}
@@ -273,7 +308,8 @@ async def test_each_level_fits_the_smallest_screen_from_start_to_finish(name, as
     def cards():
         return [app.panel(each.title) for each in app.app.screen.query("Card") if each.place]
 
-    async with in_level(name, ascii=ascii) as app:
+    async with in_level(name, ascii=ascii, seed=89_101) as app:
+        assert app.text.splitlines()[1].startswith(f" {LEVELS[name].task}")
         playing, rng = app.app.screen.state, random.Random(1)
         check(LEVELS[name].task, LEVELS[name].how)
         while not playing.game.is_over:

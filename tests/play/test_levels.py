@@ -51,7 +51,7 @@ def test_shaky_gives_best_choices_three_stars_whatever_happens(seed):
     playing = opened("shaky", seed)
     dice = Dice(0.0, 0.93, 0.0, 0.0, 0.99, 0.0, 0.0) if seed == 0 else None  # far more slips than usual
     result = play_round(playing, shaky_policy(playing.world.definition, 0.1, does_a_fall_end=False), dice)
-    assert result == (3, pytest.approx(-20.707677))
+    assert result == (3, -20.7)
 
 
 def test_shaky_gives_a_lucky_walk_along_the_edge_one_star():
@@ -59,6 +59,13 @@ def test_shaky_gives_a_lucky_walk_along_the_edge_one_star():
     assert play_round(playing, along_row(2), STEADY).stars == 1
     assert [episode.total for episode in playing.game.episodes] == [-13] * 3
     assert playing.game.review.luck > 3 * 25
+
+
+def test_a_score_that_reads_as_enough_is_enough():
+    playing = opened("shaky")
+    one_step_on_the_edge = {(2, 0): "R"}
+    play_episode(playing, lambda cell: one_step_on_the_edge.get(cell) or along_row(1)(cell), STEADY)
+    assert play_round(playing, along_row(1), STEADY) == (3, -21.5)
 
 
 def test_shaky_gives_the_long_way_round_two_stars():
@@ -73,7 +80,7 @@ def test_shaky_scores_average_what_the_route_is_worth(row, worth, within):
         playing.hints.were_used = True  # so that nothing is saved
         scores.append(play_round(playing, along_row(row)).score)
     assert fmean(scores) == pytest.approx(worth, abs=within)
-    assert "Edge -51.8, middle -21.1, top -22.3." in playing.narration().detail
+    assert "edge -51.8, middle -21.1, top -22.3." in playing.narration().detail
 
 
 # dark
@@ -175,6 +182,7 @@ def test_dark_wants_exploring_early_and_exploiting_late():
     play_round(playing, {(2, 4): "U", (1, 4): "R", (1, 5): "R"}.get)
     faulted = {each.where for each in playing.game.review.mistakes}
     assert "episode 2" in faulted
+    assert playing.game.review.costliest(1)[0].better.startswith("untried flag")
     assert not faulted & {"episode 5", "episode 6"}
 
 
@@ -310,6 +318,13 @@ def test_ice_gives_a_lucky_dash_one_star_and_a_careless_fall_none(moves, stars):
     playing.game.episode._rng = STEADY
     take(playing, moves)
     assert playing.game.result.stars == stars
+
+
+def test_ice_counts_a_safe_move_once_however_often_it_is_repeated():
+    playing = opened("ice")
+    playing.game.episode._rng = STEADY
+    take(playing, "R" + "U" * 100 + "D")
+    assert playing.game.result == (0, 0)
 
 
 # endless

@@ -16,7 +16,7 @@ from cliff_tui.app.drawing.pen import Line, Pen
 from cliff_tui.app.drawing.picture import Box, Picture
 from cliff_tui.app.drawing.symbols import symbols_for
 from cliff_tui.arrays import Bools, Ints
-from cliff_tui.worlds.grid import Grid
+from cliff_tui.worlds.grid import STANDARD_SYMBOLS, Grid
 
 _FAINTEST_FOOTFALL = 0.15
 
@@ -61,7 +61,7 @@ class GridRenderer:
             self._terrain = (grid, tile, palette, is_icy), Terrain(grid, tile, palette, is_icy)
         terrain, (x, y, width, height) = self._terrain[1], viewport.part
         part, picture = (slice(2 * y, 2 * (y + height)), slice(x, x + width)), terrain.picture.cropped(viewport.part)
-        papers = _ground_colours(scene, shading, palette, is_icy)
+        papers = _ground_colours(scene, grid, shading, palette, is_icy)
         is_bare = np.ones(len(papers), dtype=bool) if shading is None else ~shading.is_shaded
         tone = terrain.tone[part] + terrain.tufts[part] * _as_pixels(is_bare, viewport)
         ground = _as_pixels(papers, viewport) + tone[:, :, None]
@@ -86,12 +86,13 @@ def _as_pixels(by_state: Ints | Bools, viewport: Viewport) -> Ints:
     return tiles.repeat(2 * viewport.tile.height, axis=0).repeat(viewport.tile.width, axis=1).astype(np.int16)
 
 
-def _ground_colours(scene: Scene, shading: Shading | None, palette: Palette, is_icy: bool) -> Ints:
+def _ground_colours(scene: Scene, grid: Grid, shading: Shading | None, palette: Palette, is_icy: bool) -> Ints:
     scenery = "ice" if is_icy else "grass"
     plain = palette.colours["ground" if shading else scenery] if palette.has_pixels else palette.colours["background"]
     colours = np.full((scene.world.n_states, 3), plain)
     if shading is None:
-        return colours
+        is_own = ~np.isin(list(grid.symbols), STANDARD_SYMBOLS)
+        return np.where(is_own[:, None] & palette.has_pixels, palette.colours["mud"], colours)
     return np.where(shading.is_shaded[:, None], np.array(shading.ramp)[shading.shades(shading.numbers)], colours)
 
 

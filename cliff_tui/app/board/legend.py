@@ -25,6 +25,7 @@ def grid_legend(pen: Pen, scene: Scene, viewport: Viewport, shading: Shading | N
     entries = [
         (bool(str(viewport)), "", str(viewport), "dim"),
         (bool(scene.marked), symbols.finding, "marked", "marked"),
+        (bool(overlay.arrows_name), symbols.heavy_arrows[0], overlay.arrows_name, "text"),
         (bool(overlay.route_name and scene.route), symbols.thick, overlay.route_name, "route"),
         (bool(overlay.trail), 2 * symbols.trail, "your path", "eye"),
         (bool(overlay.numbered), "1", "costliest move", "marked"),
@@ -40,7 +41,7 @@ def grid_legend(pen: Pen, scene: Scene, viewport: Viewport, shading: Shading | N
             for symbol, tile in own_tiles.items()
         ),
         (scene.knows_moves, "", f"a step pays {number(grid.tiles[GROUND].reward)}", "dim"),
-        (has_table and scene.knows_moves and not overlay.route_name, symbols.tie, "moves tie", "text"),
+        (has_table and scene.knows_moves and not overlay.arrows_name, symbols.tie, "moves tie", "text"),
     ]
     line = shading.legend(pen, 5 if pen.width < 56 else 8) if shading else []
     line = line if Segment.get_line_length(line) + len(str(viewport)) + 2 <= pen.width else []

@@ -32,6 +32,7 @@ class Overlay(NamedTuple):
     seen: frozenset[int] | None = None  # in the dark, the only states that show
     ghost: Transition | None = None  # a rival's last move
     route_name: str = ""  # given one, the scene's route is drawn though there is no table
+    arrows_name: str = ""  # for a policy that is drawn without a table
     is_near_miss: bool = False
 
 

@@ -91,6 +91,7 @@ class Terrain:
             self.tone[glints] += 45
             roots = (self._noise < 2) & (not is_icy and height > 2)
             self.tufts[roots | np.roll(roots, (-1, -1), (0, 1)) | np.roll(roots, (-1, 1), (0, 1))] = 13 * lighter
+            self.tufts[is_own] = 0
             self.tone[streaks] += (48 if height > 2 else 30) * lighter
         else:
             self._paint(glints | streaks, "glint")

@@ -90,11 +90,8 @@ class TileWriter:
 
     def _write_tile(self, box: Box, symbol: str, ink: RGB) -> None:
         tile, scene = self._grid.tiles[symbol], self._scene
-        is_shown = scene.view is View.TILES and (scene.q is not None or scene.overlay.seen is not None)
-        if symbol not in (GROUND, START) and self._palette.has_pixels:  # a plain patch, for its words to stand on
-            inset = int(box.width > 5)
-            patch = Box(box.x + inset, box.y + self._tile.arrow_row, box.width - 2 * inset, min(box.height, 2))
-            self._picture.fill_around_taken(patch, self._palette.colours["mud"])
+        is_in_the_dark = scene.overlay.seen is not None and not scene.route
+        is_shown = scene.view is View.TILES and (scene.q is not None or is_in_the_dark)
         if symbol != GROUND:
             name = tile.name.upper() if symbol == START else tile.name
             self._write(box, self._tile.arrow_row, name if cell_len(name) <= box.width else symbol, None, bold=True)

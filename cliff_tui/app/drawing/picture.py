@@ -47,10 +47,6 @@ class Picture:
     def fill_box(self, box: Box, colour: RGB) -> None:
         self.fill(box.x, 2 * box.y, box.width, 2 * box.height, colour)
 
-    def fill_around_taken(self, box: Box, colour: RGB) -> None:
-        is_free = ~self.is_taken[_span(box.y, box.height), _span(box.x, box.width)]
-        self.pixels[_span(2 * box.y, 2 * box.height), _span(box.x, box.width)][is_free.repeat(2, axis=0)] = colour
-
     def reserve(self, x: int, y: int, width: int, height: int) -> None:
         """Clear the text from these pixels, and keep more from being written there."""
         places = _span(y // 2, (y + height + 1) // 2 - y // 2), _span(x, width)

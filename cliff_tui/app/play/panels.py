@@ -28,7 +28,7 @@ _HINT_OFFER = (
 class PlayBoard(Board[Playing]):
     def draw(self, pen: Pen, playing: Playing) -> Drawing:
         scene = playing.scene()
-        title = "Review" if playing.game.review and scene.q is None else scene.title
+        title = scene.title if scene.q is not None else "Review" if playing.game.review else "Rewards"
         return self.draw_scene(pen, scene, title)
 
 
@@ -51,8 +51,11 @@ class AimPanel(Card[Playing]):
             best = "best on average" if game.world.is_stochastic else "best possible"
             lines = [*pen.pairs([(best, game.describe_score(game.par))]), draw_endings(pen, game.endings, pen.width)]
             return Drawing(lines, "Fewest steps" if game.is_scored_by_steps else "Highest return")
-        kept, earned = playing.scores.best(game.level), game.result.stars if game.result else 0
-        lines = _large_stars(pen, earned) if pen.height >= 8 and pen.palette.has_pixels else []
+        kept, earned = (
+            playing.scores.best(game.level),
+            game.result.stars if game.result and not playing.hints.were_used else 0,
+        )
+        lines = _large_stars(pen, earned) if pen.height >= 8 and pen.width >= 29 and pen.palette.has_pixels else []
         for stars, goal in enumerate(game.level.goals, 1):
             label = [[pen(("★" * stars).ljust(MOST_STARS), "accent" if stars <= earned else "dim")]]
             text = pen.resized(pen.width - MOST_STARS - 1, 0).paragraph(goal, "strong" if stars <= earned else "text")
@@ -82,20 +85,19 @@ class HintPanel(Card[Playing]):
 
 
 class LevelsPanel(Card[Playing]):
-    """In two columns where it is short, and with each level's idea where it is wide."""
+    """In two columns where it is short, and with each level's idea where it is tall."""
 
     def draw(self, pen: Pen, playing: Playing) -> Drawing:
-        lines, is_tall = [], pen.height >= len(LEVELS)
-        has_ideas = is_tall and pen.width >= 16 + max(len(level.idea) for level in LEVELS.values())
+        lines = []
         for place, level in enumerate(LEVELS.values(), 1):
             kept, is_open = playing.scores.best(level), level is playing.game.level
             name = pen(f"{'>' if is_open else ' '}{place} {level.name:<8}", "strong" if is_open else "text")
-            stars = pen(show_stars(kept.stars if kept else 0), "accent" if kept else "dim")
-            lines.append([name, stars, pen(f"  {level.idea}" if has_ideas else "", "dim")])
-        half = (len(lines) + 1) // 2
-        return Drawing(
-            lines if is_tall else pen.beside(lines[:half], lines[half:], pen.width // 2), "Levels", "m chooses one"
-        )
+            lines.append([name, pen(show_stars(kept.stars if kept else 0), "accent" if kept else "dim")])
+            lines += [[pen(f"   {level.idea}", "dim")]] if pen.height >= 2 * len(LEVELS) and pen.width > 44 else []
+        if len(lines) > pen.height:
+            half = (len(lines) + 1) // 2
+            lines = pen.beside(lines[:half], lines[half:], pen.width // 2)
+        return Drawing(lines, "Levels", "m chooses one")
 
 
 def _large_stars(pen: Pen, earned: int) -> list[Line]:

@@ -12,7 +12,7 @@ from cliff_tui.app.play.games.own_world import OwnWorldGame
 from cliff_tui.app.play.games.shaky import ShakyGame
 from cliff_tui.app.play.games.teacher import TeacherGame
 from cliff_tui.app.play.hints import Hints
-from cliff_tui.app.play.levels import LEVELS, Result
+from cliff_tui.app.play.levels import LEVELS, Result, show_stars
 from cliff_tui.app.play.scores import Scores
 from cliff_tui.app.running.steering import action_towards, next_pick
 from cliff_tui.app.session import ModeState, Narration, Session
@@ -74,11 +74,15 @@ class Playing(ModeState):
         game, seed = self.game, [f"seed {self.game.seed}"] if self.game.has_chance else []
         if isinstance(game, OwnWorldGame):
             return rule_phrases(game.setup) + seed
-        place = f"level {list(LEVELS).index(game.level.name) + 1}: {game.level.name}"
+        place = f"level {game.level.name}"
         return [place, *([FALL_RULES[game.setup.settings.fall]] if game.world.can_fall else []), *seed]
 
     def narration(self) -> Narration:
-        return self.game.narration()
+        narration, result = self.game.narration(), self.game.result
+        if not (self.game.is_over and result):
+            return narration
+        stars = "No stars with hints." if self.hints.were_used else show_stars(result.stars)
+        return narration._replace(lead=f"{stars} {narration.lead}")
 
     def take_notice(self) -> str:
         notice, self.scores.notice = self.scores.notice, ""
@@ -88,7 +92,7 @@ class Playing(ModeState):
         scene = replace(self.game.scene(), picked_action=self.picked_action)
         if self.hints.q is None or scene.q is not None:
             return scene
-        overlay = scene.overlay._replace(trail=frozenset())
+        overlay = scene.overlay._replace(trail=frozenset(), arrows_name="")
         return replace(scene, view=View.VALUES, q=self.hints.q, overlay=overlay)
 
     def update(self) -> None:

@@ -35,19 +35,30 @@ class MistakesPanel(Card[Playing]):
         mistakes, paths = review.costliest(COSTLIEST), _paths(pen, game)
         if not mistakes:
             return Drawing(pen.paragraph("None: you made no mistake.", "good") + paths, "Costliest moves")
-        in_full, short = [], []
-        for rank, mistake in enumerate(mistakes, 1):
-            label, text_pen = [[pen(str(rank), "marked", bold=True)]], pen.resized(pen.width - 2, 0)
-            in_full += pen.beside(label, text_pen.paragraph(_describe(mistake, game.unit)), 2)
-            short += pen.beside(label, text_pen.paragraph(_describe_shortly(mistake)), 2)
-        return Drawing((in_full if len(in_full + paths) <= pen.height else short) + paths, "Costliest moves")
+        in_full = _numbered(pen, [_describe(mistake, game.unit) for mistake in mistakes])
+        # Where there is less room, the sentences are shorter, and then fewer.
+        short = (_numbered(pen, [*map(_describe_shortly, mistakes[:count])]) for count in range(len(mistakes), 0, -1))
+        options = [in_full, *short]
+        lines = next((lines for lines in options if len(lines + paths) <= pen.height), options[-1])
+        return Drawing(lines + paths, "Costliest moves", "in total" if isinstance(game, ShakyGame) else "")
+
+
+def _numbered(pen: Pen, sentences: list[str]) -> list[Line]:
+    narrower = pen.resized(pen.width - 2, pen.height)
+    return [
+        line
+        for rank, sentence in enumerate(sentences, 1)
+        for line in pen.beside([[pen(str(rank), "marked", bold=True)]], narrower.paragraph(sentence), 2)
+    ]
 
 
 def _about_luck(game: Game, review: Review, n_episodes: int) -> str:
     if n_episodes > 1:
-        return f"Each is the mean of {n_episodes} episodes."
+        return f"Means of {n_episodes} episodes."
     if not review.luck:
         return "Chance played no part."
+    if review.luck > 0 and game.episode.ending == "fall":
+        return "You got away with risks."
     return f"Chance was {'with' if review.luck > 0 else 'against'} you."
 
 
@@ -60,7 +71,8 @@ def _describe(mistake: Mistake, unit: str) -> str:
 
 def _describe_shortly(mistake: Mistake) -> str:
     times = f" ×{mistake.times}" if mistake.times > 1 else ""
-    return f"{mistake.where} {mistake.chosen}{times} cost {rounded(mistake.cost)}; best was {mistake.better}."
+    move = f"{mistake.where.capitalize()}: {mistake.chosen}{times}"
+    return f"{move} cost {rounded(mistake.cost)}; best was {mistake.better}."
 
 
 def _paths(pen: Pen, game: Game) -> list[Line]:

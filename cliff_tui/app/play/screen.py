@@ -12,6 +12,7 @@ from cliff_tui.app.play.panels import AimPanel, HintPanel, LevelsPanel, PlayBoar
 from cliff_tui.app.play.playing import Playing
 from cliff_tui.app.play.review_panels import LuckPanel, MistakesPanel
 from cliff_tui.app.screen import ModeScreen
+from cliff_tui.worlds.moves import DIRECTIONS
 
 
 def rules_dialog(playing: Playing) -> object:
@@ -33,12 +34,21 @@ def world_dialog(playing: Playing) -> object:
     return world_chooser(playing.choose_world, playing.trainings.titles)
 
 
+def other_move_key(name: str, move: str) -> Key[Playing]:
+    def works(playing: Playing) -> bool:
+        return playing.game.can_move and DIRECTIONS[move] in playing.world.moves
+
+    return Key(name, move.capitalize(), f"Make the move '{move}'", lambda playing: playing.steer(move), works)
+
+
+# Where they lie on a numeric keypad.
+_OTHER_MOVES = {"home": "up-left", "pageup": "up-right", "end": "down-left", "pagedown": "down-right", "0": "stay"}
 ENTER: Key[Playing] = Key(
     "enter",
     "Take door",
     "Take the door that you picked, or go on",
     Playing.confirm,
-    works=lambda playing: playing.can_pick() or playing.can_go_on(),
+    works=lambda playing: playing.can_pick() or (playing.can_go_on() and playing.world.has_directions),
 )
 NEXT: Key[Playing] = Key("n", "Next level", "Go on to what comes next", Playing.go_on, works=Playing.can_go_on)
 
@@ -51,12 +61,13 @@ class PlayScreen(ModeScreen):
             key._replace(works=lambda playing: playing.game.can_move)
             for key in keys.arrow_keys("Move", "Move {}; among rooms, pick a door")
         ),
+        *(other_move_key(name, move) for name, move in _OTHER_MOVES.items()),
         Key(
             "space,g",
             "Let go",
-            "Let go, and watch the agent walk alone",
+            "Let go, and watch the robot go on alone",
             lambda playing: playing.game.let_go(),
-            works=lambda playing: isinstance(playing.game, TeacherGame) and playing.game.can_move,
+            works=lambda playing: playing.game.can_let_go,
         ),
         ENTER,
         NEXT,
@@ -98,13 +109,14 @@ class PlayScreen(ModeScreen):
         playing, definition = self.state, self.state.world.definition
         is_reviewing = playing.game.review is not None
         if stage.is_wide:
-            below: list[Share] = (
-                [(self._luck, 0.33), (self._mistakes, 0.67)]
-                if is_reviewing
-                else [(self._rules, 0.5), (self._levels, 0.5)]
-            )
-            side: list[Share] = [(self._round, 9), (self._aim, 1), (self._hint, q_rows(playing.world, stage))]
-            return wide(stage, definition, self._board, below, side, rows_below=8 if stage.is_huge else 6)
+            review: list[Share] = [(self._luck, 0.33), (self._mistakes, 0.67)]
+            hint: Share = self._hint, q_rows(playing.world, stage)
+            if stage.is_huge:
+                side: list[Share] = [(self._round, 9), (self._aim, 9), hint, (self._levels, 1)]
+                below: list[Share] = [(self._rules, 1)]
+            else:
+                side, below = [(self._round, 9), (self._aim, 1), hint], [(self._rules, 0.5), (self._levels, 0.5)]
+            return wide(stage, definition, self._board, review if is_reviewing else below, side, rows_below=6)
         has_q_values = playing.hints.shown or isinstance(playing.game, TeacherGame)
         second, third = (
             (self._luck, self._mistakes) if is_reviewing else (self._aim, self._hint if has_q_values else self._rules)

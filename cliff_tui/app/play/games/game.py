@@ -6,7 +6,7 @@ from cliff_tui.analysis.review import Review, added_up, chance_of_a_fall, review
 from cliff_tui.analysis.route import route_without_slips
 from cliff_tui.analysis.solve import solve
 from cliff_tui.app.board.scene import Overlay, Scene
-from cliff_tui.app.play.levels import Level, Result, show_stars
+from cliff_tui.app.play.levels import Level, Result
 from cliff_tui.app.running.rollout import Rollout
 from cliff_tui.app.session import Narration
 from cliff_tui.reports.steps import describe_move
@@ -70,8 +70,11 @@ class Game:
     def update(self) -> None:
         """Start any work that is too slow for a key to wait for."""
 
+    def let_go(self) -> None:
+        """Have the robot go on by itself."""
+
     def tick(self, elapsed: float) -> None:
-        pass
+        """Let time pass, while it `is_busy`."""
 
     @property
     def world(self) -> World:
@@ -93,6 +96,10 @@ class Game:
     @property
     def can_move(self) -> bool:
         return self.episode.ending is None
+
+    @property
+    def can_let_go(self) -> bool:
+        return False
 
     @property
     def is_between_episodes(self) -> bool:
@@ -141,8 +148,7 @@ class Game:
     def narration(self) -> Narration:
         episode = self.episode
         if self.is_over and self.result:
-            lead = f"{show_stars(self.result.stars)} {self._outcome()}"
-            return Narration(lead, self._closing(), AGAIN_OR_NEXT, "good" if self.result.stars else "bad")
+            return Narration(self._outcome(), self._closing(), AGAIN_OR_NEXT, "good" if self.result.stars else "bad")
         if episode.ending:
             role = "good" if episode.ending == "goal" else "bad"
             return Narration(self._describe_ending(), "Press enter to go on.", role=role)
@@ -159,7 +165,7 @@ class Game:
 
     def _finish(self) -> None:
         self.review = self._review()
-        score = self._score(self.review)
+        score = round(self._score(self.review), 1)  # as it is shown, so that what reads as enough is enough
         self.result = Result(self._stars(score), score)
 
     def _review(self) -> Review:

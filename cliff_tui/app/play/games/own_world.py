@@ -18,7 +18,7 @@ from cliff_tui.engine.run import Ending
 from cliff_tui.reports.tasks import describe_goal, describe_rewards
 from cliff_tui.settings.setup import Setup
 from cliff_tui.words import counted, rounded
-from cliff_tui.worlds.moves import Transition
+from cliff_tui.worlds.moves import USUAL_MOVES, Transition
 from cliff_tui.worlds.world import World
 
 _AGAIN = "Press r for the next round, or m for the levels."
@@ -95,14 +95,22 @@ class OwnWorldGame(Game):
     def keep_best(self) -> bool:
         """Says whether this round has beaten an earlier one."""
         best, score = self.best, Score(self.episode.total, self.episode.steps)
-        if self.episode.ending != "goal" or (best and not score.beats(best)):
+        if not (self.episode.ending == "goal" or self._was_right_not_to_arrive) or (best and not score.beats(best)):
             return False
         self._bests[self.episode.origin] = score
         return best is not None
 
+    @property
+    def _was_right_not_to_arrive(self) -> bool:
+        if not self.is_over or self.world.is_stochastic or self.is_scored_by_steps or self.par is None:
+            return False
+        return self.par.total is not None and not falls_short(self.episode.total, self.par.total)
+
     def _about_start(self) -> Narration:
         world = self.world
         how = "Move with the arrow keys." if world.has_directions else "The arrows pick a door, and enter takes it."
+        if world.has_directions and not set(world.moves) <= set(USUAL_MOVES):
+            how = "Move with the arrows and the keys below."
         if self.par and self.par.is_goal_too_far:
             return Narration("No route reaches the goal within the step limit.", how)
         aim = " in as few steps as you can" if self.is_scored_by_steps else ""

@@ -8,7 +8,7 @@ from cliff_tui.app.running.steering import action_towards
 from cliff_tui.words import rounded
 from cliff_tui.worlds.world import World
 
-_ROWS = {"Edge": 2, "middle": 1, "top": 0}
+_ROWS = {"edge": 2, "middle": 1, "top": 0}
 
 
 class ShakyGame(Game):
@@ -22,7 +22,7 @@ class ShakyGame(Game):
     def _closing(self) -> str:
         world, limit = self.episode.world, self.setup.settings.max_steps
         worths = ", ".join(f"{name} {rounded(worth_of_row(world, row, limit))}" for name, row in _ROWS.items())
-        return f"{worths}. {self.level.closing}"
+        return f"Rows average: {worths}. {self.level.closing}"
 
 
 def worth_of_row(world: World, row: int, max_steps: int) -> float | None:

@@ -57,6 +57,10 @@ class TeacherGame(Game):
         return self._pace is None
 
     @property
+    def can_let_go(self) -> bool:
+        return self.can_move
+
+    @property
     def is_between_episodes(self) -> bool:
         return False
 
@@ -117,8 +121,8 @@ class TeacherGame(Game):
         if self._is_taught:
             return Narration("The start has a value now.", "Press space to let go.", role="good")
         if update.new == update.old:
-            why = "It knew that already." if update.new else "The cell that you moved to has no value to pass back."
-            return Narration("It learnt nothing from that.", why, restart)
+            why = "It knew its value." if update.new else "The cell that you moved to has no value to pass back."
+            return Narration("That move taught it nothing new.", why, restart)
         target = (
             f"reward {number(update.reward)} + γ {number(update.discount)} × next value {number(update.next_value, 1)}"
         )
