@@ -9,7 +9,6 @@ import numpy as np
 from cliff_tui.analysis.route import falls_short
 from cliff_tui.analysis.solve import best_returns
 from cliff_tui.analysis.verdict import arrival_reward, best_route
-from cliff_tui.arrays import Floats
 from cliff_tui.worlds.world import World
 
 
@@ -47,15 +46,14 @@ def par_from(world: World, max_steps: int, origin: int) -> Par:
         route = best_route(world, max_steps, origin)
         steps = route.steps if route and route.outcome == "goal" else None
     elif world.is_stochastic:
-        mean_steps = _fewest_mean_steps(world, max_steps)
-        steps = None if mean_steps is None else float(mean_steps[origin])
+        returns = best_returns(counting_steps(world, max_steps), max_steps)
+        steps = None if returns is None else -float(returns[origin])
     else:
         steps = fewest
     return Par(total, steps, is_goal_too_far=False)
 
 
 @lru_cache(maxsize=2)
-def _fewest_mean_steps(world: World, max_steps: int) -> Floats | None:
-    """If every move costs 1, the best return counts the steps."""
-    best = best_returns(replace(world, reward=np.full_like(world.reward, -1)), max_steps)
-    return None if best is None else -best
+def counting_steps(world: World, max_steps: int) -> World:
+    """If every move costs 1, the best return counts the steps. Ending in a trap must not pass for a short cut."""
+    return replace(world, reward=np.where(world.fell & world.terminal[world.next_state], -float(max_steps), -1.0))

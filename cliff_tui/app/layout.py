@@ -13,7 +13,8 @@ Places: TypeAlias = dict[Panel[Any], Region]
 Share: TypeAlias = tuple[Panel[Any], float]  # a panel, and its share of a row or a column
 Shares: TypeAlias = Sequence[Share]
 
-_CARD_ROWS, _CARD_COLUMNS, _ROWS_BELOW = 7, 29, 9
+_CARD_ROWS, _CARD_COLUMNS = 7, 29
+_ROWS_BELOW, _ROWS_BELOW_WHEN_HUGE = 9, 17
 
 
 class Stage(NamedTuple):
@@ -47,9 +48,8 @@ def wide(
     """A share of `side` that is above 1 is a number of rows. The cards below get at least any `rows_below`."""
     main, right = stage.region.shrink((0, 0, 1, 1)).split_vertical(-stage.side_width)
     x, y, width, height = main.shrink((0, 1, 0, 0))
-    _, rows = measure(
-        definition, width, height - 1 - (rows_below or (2 * _ROWS_BELOW - 1 if stage.is_huge else _ROWS_BELOW))
-    )
+    rows_below = rows_below or (_ROWS_BELOW_WHEN_HUGE if stage.is_huge else _ROWS_BELOW)
+    _, rows = measure(definition, width, height - rows_below - 1)
     lower = Region(x, y + rows + 1, width, height - rows - 1)
     return {board: Region(x, y, width, rows)} | in_row(lower, below) | in_column(right, side, has_gaps=True)
 

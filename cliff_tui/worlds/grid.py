@@ -59,6 +59,11 @@ class Grid:
         """One symbol a state."""
         return "".join(self.rows)
 
+    @cached_property
+    def is_own_tile(self) -> Bools:
+        """By state: those with a tile that the world's author defined, such as mud."""
+        return ~np.isin(list(self.symbols), STANDARD_SYMBOLS)
+
     @property
     def title(self) -> str:
         return "{} {}×{}".format(self.name, *self.shape)

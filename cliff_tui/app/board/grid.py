@@ -16,7 +16,7 @@ from cliff_tui.app.drawing.pen import Line, Pen
 from cliff_tui.app.drawing.picture import Box, Picture
 from cliff_tui.app.drawing.symbols import symbols_for
 from cliff_tui.arrays import Bools, Ints
-from cliff_tui.worlds.grid import STANDARD_SYMBOLS, Grid
+from cliff_tui.worlds.grid import Grid
 
 _FAINTEST_FOOTFALL = 0.15
 
@@ -77,7 +77,7 @@ class GridRenderer:
         _mark_states(picture, scene, viewport, palette)
         _draw_overlay(picture, scene, viewport, palette)
         _draw_agent(picture, scene, viewport, palette)
-        overlay.draw_numbers(picture, viewport, scene.overlay, palette)
+        overlay.draw_labels(picture, viewport, scene.overlay, palette)
         return picture
 
 
@@ -91,8 +91,7 @@ def _ground_colours(scene: Scene, grid: Grid, shading: Shading | None, palette: 
     plain = palette.colours["ground" if shading else scenery] if palette.has_pixels else palette.colours["background"]
     colours = np.full((scene.world.n_states, 3), plain)
     if shading is None:
-        is_own = ~np.isin(list(grid.symbols), STANDARD_SYMBOLS)
-        return np.where(is_own[:, None] & palette.has_pixels, palette.colours["mud"], colours)
+        return np.where(grid.is_own_tile[:, None] & palette.has_pixels, palette.colours["mud"], colours)
     return np.where(shading.is_shaded[:, None], np.array(shading.ramp)[shading.shades(shading.numbers)], colours)
 
 

@@ -44,7 +44,8 @@ def draw_trail(picture: Picture, viewport: Viewport, trail: Collection[tuple[int
                 picture.write(x, y // 2, symbols_for(palette).trail, colour, bold=True)
 
 
-def draw_numbers(picture: Picture, viewport: Viewport, overlay: Overlay, palette: Palette) -> None:
+def draw_labels(picture: Picture, viewport: Viewport, overlay: Overlay, palette: Palette) -> None:
+    """The marks of moves that went astray, and the numbers of the costliest."""
     for state in overlay.strays:
         box = viewport.box(state)
         picture.write(box.x + box.width - 1, box.y, symbols_for(palette).stray, paper=palette.colours["updated"])

@@ -134,20 +134,15 @@ def _write_character(picture: Picture, box: Box, offset: tuple[float, float], po
     face, is_excited = _FACES[pose.mood], pose.mood in ("happy", "scared")
     lines = [f"({face})" if box.width >= 5 else face if box.width >= 3 else symbols_for(palette).agent]
     if pose.is_ghost:
-        lines = [f"/{face}\\" if box.width >= 5 else "/Q\\" if box.width >= 3 else "Q", "vvv"[: box.width]][
-            : box.height
-        ]
+        head = f"/{face}\\" if box.width >= 5 else "/Q\\" if box.width >= 3 else "Q"
+        lines = [head, "vvv"[: box.width]][: box.height]
     elif box.height > 1 and box.width >= 3:
         lines += ["\\|/" if is_excited else "/|\\", "/ \\"][: box.height - 1]
     top = box.y + (box.height - len(lines)) // 2 + round(offset[0] / 2) + int(pose.depth * box.height)
+    head_colours = palette.colours["visor"], palette.colours["ghost" if pose.is_ghost else "head"]
     for row, line in enumerate(lines, top):
         if pose.depth and row >= box.y + box.height:
             break
         x = box.x + box.width // 2 - len(line) // 2 + round(offset[1])
-        is_head = row == top
-        ink, paper = (
-            (palette.colours["visor"], palette.colours["ghost" if pose.is_ghost else "head"])
-            if is_head
-            else (None, None)
-        )
+        ink, paper = head_colours if row == top else (None, None)
         picture.write(x, row, line, ink, paper, bold=True)

@@ -12,7 +12,7 @@ from cliff_tui.app.drawing.palette import RGB, WHITE, Palette
 from cliff_tui.app.drawing.picture import Box, Picture
 from cliff_tui.arrays import Bools, Ints
 from cliff_tui.words import number
-from cliff_tui.worlds.grid import STANDARD_SYMBOLS, TRAP, Grid
+from cliff_tui.worlds.grid import TRAP, Grid
 
 _EMBER_TEXT = 255, 190, 180
 _CLIFF_TILES = 3  # so many traps in a row are a cliff
@@ -65,7 +65,7 @@ class Terrain:
         grid, palette, (width, height) = self._grid, self._palette, self._tile
         is_ground = self._pixels_of(self._kinds == "ground")
         across, down = self._x % width, self._y % (2 * height)
-        is_own = self._pixels_of(~np.isin(list(grid.symbols), STANDARD_SYMBOLS).reshape(grid.shape)) & is_ground
+        is_own = self._pixels_of(grid.is_own_tile.reshape(grid.shape)) & is_ground
         pushes = np.repeat(grid.wind or (0,) * grid.shape[1], width)
         in_lane = (across == 0) | ((abs(pushes) > 1) & (across == width - 1))
         streaks = is_ground & (pushes != 0) & in_lane & ((self._y + 3 * self._x) % 6 < np.minimum(1 + abs(pushes), 4))

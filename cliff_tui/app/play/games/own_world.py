@@ -1,10 +1,6 @@
 """Play in whatever world Train has. It has par and a review, but no stars, and its best lasts until you quit."""
 
-from dataclasses import replace
-
-import numpy as np
-
-from cliff_tui.analysis.par import Par, Score, is_scored_by_steps, par_from
+from cliff_tui.analysis.par import Par, Score, counting_steps, is_scored_by_steps, par_from
 from cliff_tui.analysis.review import Review, review_episode
 from cliff_tui.analysis.route import falls_short, greedy_route
 from cliff_tui.analysis.solve import solve
@@ -19,7 +15,6 @@ from cliff_tui.reports.tasks import describe_goal, describe_rewards
 from cliff_tui.settings.setup import Setup
 from cliff_tui.words import counted, rounded
 from cliff_tui.worlds.moves import USUAL_MOVES, Transition
-from cliff_tui.worlds.world import World
 
 _AGAIN = "Press r for the next round, or m for the levels."
 
@@ -134,7 +129,7 @@ def _review(setup: Setup, moves: list[Transition], is_by_steps: bool) -> tuple[R
     """With the best path. Where every arrival earns the same, it is the steps that are reviewed."""
     (world, settings), origin = setup, moves[0].state
     if is_by_steps:
-        world, moves = _counting_steps(world, settings.max_steps), [move._replace(reward=-1.0) for move in moves]
+        world, moves = counting_steps(world, settings.max_steps), [move._replace(reward=-1.0) for move in moves]
     review = review_episode(world, moves, settings.max_steps)
     if review is None:
         return None, ()
@@ -142,8 +137,3 @@ def _review(setup: Setup, moves: list[Transition], is_by_steps: bool) -> tuple[R
         route = best_route(world, settings.max_steps, origin)
         return review, route.path if route else ()
     return review, greedy_route(world, solve(world, 1.0).policy, settings.max_steps, origin).path
-
-
-def _counting_steps(world: World, max_steps: int) -> World:
-    """Ending the episode in a trap must not pass for a short cut."""
-    return replace(world, reward=np.where(world.fell & world.terminal[world.next_state], -float(max_steps), -1.0))
