@@ -341,3 +341,21 @@ def test_a_level_refuses_what_does_not_go_with_it(cli):
     assert "--level or --world, not both" in cli("play --level ice --world maze").refusal
     assert "--level or --max-steps, not both" in cli("play --level ice --max-steps 5").refusal
     assert ", ".join(LEVELS) in " ".join(cli("play --help").out.split())
+
+
+async def test_a_review_names_rooms_in_full(write):
+    house = write("house.csv", ",East Wing,West Wing,out\nEast Wing,,0,9\nWest Wing,0,,\nout,,,")
+    async with started("play", world=house, start="East Wing") as app:
+        for room in (1, 0, 2):
+            app.app.screen.state.move(room)
+        await app.animate(2)
+        review = app.panel("Costliest").words
+        assert "You: East Wing → West Wing → East Wing → out" in review
+        assert "wing" not in review
+
+
+async def test_choosing_the_same_world_again_keeps_your_best(write):
+    async with started("play", world=write("short.txt", "SG")) as app:
+        await app.press("right w")
+        await app.type("short.txt")
+        assert "your best -1" in app.panel("This round").words

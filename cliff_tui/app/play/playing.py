@@ -37,6 +37,7 @@ class Playing(ModeState):
         self.trainings, self.scores = session.state(Trainings), Scores()
         self.class_seed: int | None = None  # the user's own, which keeps the endless maps the same in every round
         self._games = {name: _GAMES[name](level, session.first_setup.settings.seed) for name, level in LEVELS.items()}
+        self._followed: tuple[World, int] | None = None  # Train's world and step limit, when they were last looked at
         self._follow_train()
         self.open_trains_world()
 
@@ -96,12 +97,10 @@ class Playing(ModeState):
         return replace(scene, view=View.VALUES, q=self.hints.q, overlay=overlay)
 
     def update(self) -> None:
-        world, settings = self.trainings.current.setup
-        if (world, settings.max_steps) != self._followed:
-            was_in_trains_world = self.is_in_trains_world
-            self._follow_train()
-            if was_in_trains_world:
-                self.open_trains_world()
+        was_in_trains_world = self.is_in_trains_world
+        self._follow_train()
+        if was_in_trains_world and not self.is_in_trains_world:
+            self.open_trains_world()
         self.game.update()
         self.hints.update()
 
@@ -175,8 +174,9 @@ class Playing(ModeState):
 
     def _follow_train(self) -> None:
         setup = self.trainings.current.setup
-        self._followed = setup.world, setup.settings.max_steps
-        self._trains_game = self._games["cliff"] if _is_plain_cliff(setup) else OwnWorldGame(setup)
+        if (followed := (setup.world, setup.settings.max_steps)) != self._followed:
+            self._followed = followed
+            self._trains_game = self._games["cliff"] if _is_plain_cliff(setup) else OwnWorldGame(setup)
 
 
 def _is_plain_cliff(setup: Setup) -> bool:

@@ -71,7 +71,7 @@ def _describe(mistake: Mistake, unit: str) -> str:
 
 def _describe_shortly(mistake: Mistake) -> str:
     times = f" ×{mistake.times}" if mistake.times > 1 else ""
-    move = f"{mistake.where.capitalize()}: {mistake.chosen}{times}"
+    move = f"{mistake.where[0].upper()}{mistake.where[1:]}: {mistake.chosen}{times}"
     return f"{move} cost {rounded(mistake.cost)}; best was {mistake.better}."
 
 
@@ -81,11 +81,11 @@ def _paths(pen: Pen, game: Game) -> list[Line]:
     if world.has_directions:
         return []
     paths = {"You": (episode.origin, *(move.landing for move in episode.moves)), "Best": game.best_path()}
-    return [
-        line
-        for name, path in paths.items()
-        for line in pen.paragraph(f"{name}: {' → '.join(world.label(state).split()[-1] for state in path)}", "dim")
-    ]
+    noun, lines = f"{world.definition.STATE_NOUN} ", []
+    for whose, path in paths.items():
+        names = (world.label(state).removeprefix(noun) for state in path)
+        lines += pen.paragraph(f"{whose}: {' → '.join(names)}", "dim") if path else []
+    return lines
 
 
 def _signed(value: float) -> str:
