@@ -35,10 +35,19 @@ __all__ = [
     "check_all",
     "compare",
     "load_world",
+    "record",
     "solve",
     "train",
     "watch",
 ]
+
+
+def record(Q: object, state: object, action: object, reward: float, next_state: object, terminated: bool) -> None:
+    """Tell `cliff-tui debug` of a step in an environment of your own. Call it after each update.
+
+    Outside `debug` it does nothing.
+    """
+
 
 # Each name is imported when it is first used, so that no command or program pays for what it does not call.
 _NAMES_BY_MODULE = {

@@ -2,6 +2,7 @@
 
 import ast
 import graphlib
+import sys
 from collections import Counter
 
 import pytest
@@ -16,9 +17,9 @@ SOURCES = {
     if path.name != "__init__.py"
 }
 APP = ["modes", "session", "keys", "drawing", "board", "running", "panels", "layout", "dialogs", "screen"]
-APP += ["train", "editor", "play", "watch", "race", "app", "launch"]
+APP += ["train", "editor", "play", "watch", "race", "debug", "app", "launch"]
 LAYERS = ["arrays", "words", "errors", "process", "files", "worlds", "algorithms", "settings", "engine", "analysis"]
-LAYERS += ["tables", "reports", *(f"app.{part}" for part in APP), "api", "gym", "cli", "__main__"]
+LAYERS += ["tables", "debugging", "reports", *(f"app.{part}" for part in APP), "api", "gym", "cli", "__main__"]
 
 
 def imports_of(module):
@@ -26,7 +27,7 @@ def imports_of(module):
     for node in ast.walk(SOURCES[module]):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
+        elif isinstance(node, ast.ImportFrom) and not node.level:
             yield from (node.module, *(f"{node.module}.{alias.name}" for alias in node.names))
 
 
@@ -63,6 +64,11 @@ def test_each_library_is_known_in_one_place(library, home):
     assert [module for module in importers_of(library) if not module.startswith(home)] == []
 
 
+def test_the_probe_needs_only_the_standard_library():
+    probe = [module for module in SOURCES if module.startswith("debugging.probe.")]
+    assert {name.partition(".")[0] for module in probe for name in imports_of(module)} <= sys.stdlib_module_names
+
+
 def test_only_the_code_for_rooms_knows_of_them():
     outside = {module for module in importers_of("cliff_tui.worlds.rooms") if not module.startswith("worlds.")}
     assert outside == {
@@ -81,6 +87,6 @@ def test_no_name_stands_for_two_types():
     assert [name for name, count in classes.items() if count > 1] == []
 
 
-@pytest.mark.parametrize("mode", [*MODES, "editor"])
+@pytest.mark.parametrize("mode", [*MODES, "editor", "debug"])
 def test_a_mode_is_one_package(mode):
     assert {"screen.py", "panels.py", "help.toml"} <= {path.name for path in (PACKAGE / "app" / mode).iterdir()}

@@ -45,7 +45,7 @@ def watch(
     given, definition = read_arguments(world, settings, WatchKeywords)
     # The rules say how to read a table, which may be from a world where some of them make no sense.
     unsuited = ("preset", "gamma", *names_in("world")) if world is None else ()
-    session = _session(starting_point(Arguments(given.without("order", *unsuited), definition)), paused, theme)
+    session = new_session(starting_point(Arguments(given.without("order", *unsuited), definition)), paused, theme)
     if "tiles" in given:  # they are drawn on this world's map by now, and would not suit another that is chosen later
         definition = session.first_setup.world.definition
         given = given.without("tiles", *{"goal"} & {*definition.UNUSED_RULES})
@@ -66,7 +66,7 @@ def open_train(
     world: str | None = None, from_: str | None = None, paused: bool = False, theme: str | None = None, **settings: Any
 ) -> None:
     start = starting_point(read_arguments(world, settings, TrainKeywords), from_)
-    launch.run_app(_session(start, paused, theme), "train")
+    launch.run_app(new_session(start, paused, theme), "train")
 
 
 def open_play(
@@ -86,7 +86,7 @@ def open_play(
         flag = f"--{shaping[0].replace('_', '-')}"
         raise CliffError(f"a level has its own world and rules, so give --level or {flag}, not both")
     start = starting_point(read_arguments(world, settings, TrainKeywords), from_)
-    session = _session(start, paused, theme)
+    session = new_session(start, paused, theme)
     playing = session.state(Playing)
     playing.class_seed = start.setup.settings.seed if "seed" in settings else None
     if chosen and playing.game.level is not chosen:
@@ -107,12 +107,12 @@ def open_race(
             f"a race takes {FEWEST} to {MOST} contestants, and these flags make {len(setups)}. "
             "Give --algo once for each, or one --algo and a list such as --epsilon 0.1,0.3"
         )
-    session = _session(start, paused, theme)
+    session = new_session(start, paused, theme)
     session.state(Racing).begin(setups, start.table)
     launch.run_app(session, "race")
 
 
-def _session(start: Start, paused: bool, theme: str | None) -> Session:
+def new_session(start: Start, paused: bool, theme: str | None) -> Session:
     name = str(theme or "dark").strip().lower()
     if name not in _THEMES:
         raise CliffError(unknown_name("theme", name, _THEMES))

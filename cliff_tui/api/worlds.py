@@ -41,6 +41,13 @@ class LoadedWorld(Printable):
         self.moves: list[str] = [move.name for move in world.moves]
         self.max_steps: int = settings.max_steps
 
+    def _as_text(self) -> tuple[str, str, str, float]:
+        """Its name, its world file, its fall rule and its slip: all that `debug` needs to draw it."""
+        from cliff_tui.worlds.worldfile import format_world
+
+        world, settings = self._setup
+        return world.name, format_world(world.definition), settings.fall, settings.slip
+
     def _blocks(self) -> list[Block]:
         return [self._summary(), "", *text_for(self._setup.world).map()]
 

@@ -27,7 +27,7 @@ class CliffApp(ThemedApp):
     def __init__(self, session: Session, mode: str = "train") -> None:
         self.session, self.DEFAULT_MODE = session, mode  # type: ignore[misc]
         super().__init__(session.ascii, session.opens_dark, Path(__file__).with_name("style.tcss"))
-        for name in MODES:
+        for name in MODES if mode in MODES else [mode]:
             self.add_mode(name, lambda name=name: screen_class(name)(session))  # type: ignore[misc]
 
     def on_ready(self) -> None:

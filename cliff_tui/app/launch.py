@@ -8,12 +8,16 @@ from cliff_tui.app.session import Session
 from cliff_tui.errors import INTERRUPTED, CliffError
 
 
-def run_app(session: Session, mode: str) -> None:
-    """Ctrl-C and a signal to terminate are passed on to the caller, once the terminal has been restored."""
+def check_for_terminal(otherwise: str = "Without one, use cliff-tui train, solve, check or compare") -> None:
     if "ipykernel" in sys.modules and not sys.stdin.isatty():
         raise CliffError("the app needs a terminal. From a notebook, save the table, then run: cliff-tui watch q.npy")
     if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr)):
-        raise CliffError("the app needs a terminal. Without one, use cliff-tui train, solve, check or compare")
+        raise CliffError(f"the app needs a terminal. {otherwise}")
+
+
+def run_app(session: Session, mode: str) -> None:
+    """Ctrl-C and a signal to terminate are passed on to the caller, once the terminal has been restored."""
+    check_for_terminal()
     with process.tuned_for_the_app(), process.keeping_random_state():
         from cliff_tui.app.app import CliffApp
 

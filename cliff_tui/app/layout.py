@@ -29,9 +29,16 @@ class Stage(NamedTuple):
         return 50 if self.is_huge else 34
 
 
-def compact(stage: Stage, definition: Definition, board: Panel[Any], cards: Shares, most_rows: int = 14) -> Places:
+def compact(
+    stage: Stage,
+    definition: Definition,
+    board: Panel[Any],
+    cards: Shares,
+    most_rows: int = 14,
+    side_width: int = _CARD_COLUMNS,
+) -> Places:
     """The cards go below the board or beside it, whichever shows the world larger. None is over `most_rows` high."""
-    (x, y, width, height), side_width = stage.region, stage.side_width if stage.is_wide else _CARD_COLUMNS
+    (x, y, width, height), side_width = stage.region, stage.side_width if stage.is_wide else side_width
     below, rows = measure(definition, width - 2, height - _CARD_ROWS)
     beside, _ = measure(definition, width - side_width - 2, height)
     if beside > below:

@@ -5,6 +5,7 @@ from typing import Any
 
 # Each is a package beside this file, with its screen in `screen.py`: `train` has `TrainScreen`.
 MODES = ("train", "play", "watch", "race")
+# `debug` is such a package too, but has the app to itself, since there is nothing to show in it without a script.
 
 
 def screen_class(mode: str) -> Any:

@@ -101,7 +101,8 @@ class ModeScreen(Screen[None], inherit_bindings=False):
             self._draw(with_slow_panels=True)
 
     def compose(self) -> ComposeResult:
-        self._panels = [self.narration_panel, *self.make_panels()]
+        panels = list(self.make_panels())
+        self._panels = [self.narration_panel, *panels]
         self._draw_panels(with_slow_panels=True)  # so that the first frame is whole
         yield from (self._top_bar, *self._panels, self._key_bar, self._too_small)
 

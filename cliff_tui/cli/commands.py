@@ -7,11 +7,13 @@ from typing import Any
 import click
 
 import cliff_tui
+from cliff_tui.algorithms.catalogue import ALGORITHMS
 from cliff_tui.api.keywords import CheckKeywords, CompareKeywords, TrainKeywords, WatchKeywords
 from cliff_tui.cli import options
 from cliff_tui.cli.options import given
 from cliff_tui.cli.output import show
 from cliff_tui.errors import CliffError
+from cliff_tui.settings.settings import SPECS
 
 FAILED, BAD_INPUT = 1, 2
 
@@ -122,6 +124,40 @@ def check(paths: tuple[str, ...], as_json: bool, **flags: Any) -> int:
     if named or not results:
         return BAD_INPUT
     return 0 if all(result.passed for result in results) else FAILED
+
+
+@cli.command()
+@click.argument("script")
+@click.argument("arguments", nargs=-1, metavar="[-- ITS ARGUMENTS]")
+@click.option("--algo", metavar="NAME", help=f"Hold the script to this rule. One of {', '.join(ALGORITHMS)}.")
+@click.option("--alpha", metavar="X", help="Hold it to this step size.")
+@click.option("--gamma", metavar="X", help="Hold it to this discount.")
+@click.option("--world", metavar="NAME|FILE", help="The world to draw, if its environment is not recognised.")
+@click.option("--table", metavar="NAME", help="The variable to check, if there are several tables.")
+@click.option("--python", metavar="PATH", help="The Python to run it in.  [default: the shell's python]")
+@click.option("--report", is_flag=True, help="Print the result, without the app.")
+@options.as_json
+@click.option("--patience", metavar="SECONDS", help="Without the app: stop after so long with no step.  [default: 20]")
+@options.paused
+@options.theme
+@click.option("--ascii", is_flag=True, default=None, help=SPECS["ascii"].help)
+def debug(report: bool, as_json: bool, paused: bool | None, theme: str | None, **flags: Any) -> int:
+    """Run your own script, watch it learn, and stop at its first wrong update.
+
+    This runs SCRIPT, with your own rights, as `python SCRIPT` would.
+    """
+    from cliff_tui.api.debugging import open_debug, report_on
+
+    if report and as_json:
+        raise CliffError("give --report or --json, not both")
+    is_printed = report or as_json
+    result = (
+        report_on(**given(flags)) if is_printed else open_debug(**given(flags | {"paused": paused, "theme": theme}))
+    )
+    if result is None:
+        return 0
+    show(result, as_json)
+    return result.status
 
 
 @cli.command()

@@ -1,5 +1,8 @@
 """A step in words, with the rule's own numbers in the formula."""
 
+from collections.abc import Callable
+
+from cliff_tui.algorithms.catalogue import Algorithm
 from cliff_tui.engine.step import Step, Update
 from cliff_tui.reports.worlds import text_for
 from cliff_tui.words import counted, listed, number
@@ -21,18 +24,27 @@ def describe_choice(step: Step) -> str:
 def formulas(step: Step) -> list[tuple[str, str]]:
     """The target and the new value of the step's first update: each as the rule has it, and then in numbers."""
     (world, settings), update = step.setup, step.updates[0]
-    own, other = ("Q2", "Q1") if step.coin == 1 else ("Q1", "Q2")
-    next_value = settings.algorithm.next_value.format(own=own, other=other)
-    reward, discount = ("Σγ^k·r_k", f"γ^{len(step.window)}") if len(step.window) > 1 else ("r", "γ")
-    target = _shown(update.target)
-    numbers = f"{_shown(update.reward)} + {number(update.discount, 4)} × {_shown(update.next_value)} = {target}"
+    target, new = update_formulas(update, settings.algorithm, len(step.window), step.coin)
     entry = text_for(world).matrix_entry(update.state, update.action)
     if entry and update.alpha == 1 and step.coin is None and len(step.window) < 2:
         room, door = entry
-        return [(f"Q({room},{door}) = R({room},{door}) + γ·{next_value.replace('s′', door)}", numbers)]
-    q = "Q" if step.coin is None else own
-    error = f"{target} {'+' if update.old < 0 else '-'} {_shown(abs(update.old))}"
-    new = f"{_shown(update.old)} + {number(update.alpha, 4)} × ({error}) = {_shown(update.new)}"
+        return [
+            (f"Q({room},{door}) = R({room},{door}) + γ·{settings.algorithm.next_value.replace('s′', door)}", target[1])
+        ]
+    return [target, new]
+
+
+def update_formulas(
+    update: Update, algorithm: Algorithm, n_rewards: int, coin: int | None, shown: Callable[[float], str] | None = None
+) -> list[tuple[str, str]]:
+    shown = shown or _shown
+    own, other = ("Q2", "Q1") if coin == 1 else ("Q1", "Q2")
+    next_value = algorithm.next_value.format(own=own, other=other)
+    reward, discount = ("Σγ^k·r_k", f"γ^{n_rewards}") if n_rewards > 1 else ("r", "γ")
+    q, target = "Q" if coin is None else own, shown(update.target)
+    numbers = f"{shown(update.reward)} + {number(update.discount, 4)} × {shown(update.next_value)} = {target}"
+    error = f"{target} {'+' if update.old < 0 else '-'} {shown(abs(update.old))}"
+    new = f"{shown(update.old)} + {number(update.alpha, 4)} × ({error}) = {shown(update.new)}"
     return [(f"target = {reward} + {discount}·{next_value}", numbers), (f"new {q} = {q} + α·(target - {q})", new)]
 
 

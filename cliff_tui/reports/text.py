@@ -30,7 +30,7 @@ def needs_ascii(stream: TextIO | None = None) -> bool:
     return not (getattr(stream or sys.stdout, "encoding", None) or "utf").lower().startswith("utf")
 
 
-def render(blocks: Iterable[Block], ascii: bool) -> str:
+def render(blocks: Iterable[Block], ascii: bool, width: int = 79) -> str:
     # A symbol may become several letters, so that happens before anything is measured.
     convert = to_ascii if ascii else str
     lines = []
@@ -39,7 +39,7 @@ def render(blocks: Iterable[Block], ascii: bool) -> str:
             lines += _aligned_rows([[convert(cell) for cell in row] for row in block.rows], block.right)
         elif isinstance(block, Paragraph):
             indent = " " * len(block.label)
-            lines += textwrap.wrap(convert(block.text), 79, initial_indent=block.label, subsequent_indent=indent)
+            lines += textwrap.wrap(convert(block.text), width, initial_indent=block.label, subsequent_indent=indent)
         else:
             lines.append(convert(block))
     return "\n".join(lines)

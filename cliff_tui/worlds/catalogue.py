@@ -66,6 +66,13 @@ def definition_from_text(name: str, text: str) -> Definition:
     return parse_world(name, text)
 
 
+def lake_from_map(text: str) -> Definition:
+    """A map of S, F, H and G, under its built-in name if it has one."""
+    grid = _plain_map("lake", text, _NO_HINTS)
+    known = (builtin_definition(name) for name in ("lake", "lake8"))
+    return next((each for each in known if isinstance(each, Grid) and each.rows == grid.rows), grid)
+
+
 def load_definition(name: str, hints: WorldHints = _NO_HINTS) -> Definition:
     if name.lower() in builtin_names():
         if hints.legend:

@@ -53,8 +53,8 @@ class TopBar(Bar):
             return 0
         pen, self._targets = self.pen, []
         palette, tabs = pen.palette, Line()
-        for number, name in enumerate(MODES, 1):
-            label = f"{number} {name.title()}"
+        labels = {name: f"{number} {name.title()}" for number, name in enumerate(MODES, 1)}
+        for name, label in labels.items() if mode in labels else [(mode, mode.title())]:
             chosen = Segment(
                 f" {label} " if palette.has_pixels else f"[{label}]", palette.on(palette.colours["route"], bold=True)
             )

@@ -10,6 +10,7 @@ from cliff_tui.app.drawing.pen import Line, Pen
 from cliff_tui.app.drawing.picture import Picture
 from cliff_tui.app.drawing.symbols import symbols_for
 from cliff_tui.arrays import Floats
+from cliff_tui.engine.history import History
 from cliff_tui.engine.run import Run
 from cliff_tui.reports.chart import BEST, Piece, Series, Trim, draw_chart, round_up, y_range
 from cliff_tui.words import rounded
@@ -30,7 +31,10 @@ def chart_title(world: World, stride: int) -> str:
 
 
 def curve(run: Run, stride: int, mark: str = "") -> Series:
-    history = run.lengths if run.world.has_constant_return else run.returns
+    return history_curve(run.lengths if run.world.has_constant_return else run.returns, stride, mark)
+
+
+def history_curve(history: History, stride: int, mark: str = "") -> Series:
     y = history.means(max(stride, history.stride))
     return Series(midpoints(len(y), max(stride, history.stride)), y, mark)
 

@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from cliff_tui.analysis.route import greedy_route, route_without_slips
+from cliff_tui.analysis.route import Route, greedy_route, route_without_slips
 from cliff_tui.analysis.solve import target_epsilon
 from cliff_tui.analysis.verdict import Verdict, judge
 from cliff_tui.app.board.scene import Scene, View
 from cliff_tui.app.running.background import Background
+from cliff_tui.arrays import Floats
 from cliff_tui.engine.run import Run
 
 
@@ -37,10 +38,6 @@ def scene_of(run: Run, verdict: Verdict | None, view: View) -> Scene:
         route = verdict.route if verdict else route_without_slips(world, policy, world.origin)
     else:
         route = greedy_route(world, policy, run.settings.max_steps)
-    # While moves still tie along it, a route that fails is only an accident of their order.
-    along, allowed = q[list(route.path[:-1])], world.allowed[list(route.path[:-1])]
-    n_best, n_moves = (along == along.max(axis=1, keepdims=True)).sum(axis=1), allowed.sum(axis=1)
-    is_chosen = np.where(n_moves == 1, along.max(axis=1) != 0, n_best < (n_moves if route.outcome == "goal" else 2))
     return Scene(
         world,
         run.state,
@@ -49,7 +46,15 @@ def scene_of(run: Run, verdict: Verdict | None, view: View) -> Scene:
         exact=verdict.exact.q if verdict and verdict.exact else None,
         first_value=run.settings.initial_q,
         visits=run.visits.copy(),
-        route=route.path if is_chosen.all() else (),
+        route=chosen_path(q, route),
         n_steps=run.steps,
         epsilon=target_epsilon(run.setup, run.epsilon),
     )
+
+
+def chosen_path(q: Floats, route: Route) -> tuple[int, ...]:
+    """Empty while moves still tie along it, since a route that fails is then only an accident of their order."""
+    along, allowed = q[list(route.path[:-1])], route.world.allowed[list(route.path[:-1])]
+    n_best, n_moves = (along == along.max(axis=1, keepdims=True)).sum(axis=1), allowed.sum(axis=1)
+    is_chosen = np.where(n_moves == 1, along.max(axis=1) != 0, n_best < (n_moves if route.outcome == "goal" else 2))
+    return route.path if is_chosen.all() else ()

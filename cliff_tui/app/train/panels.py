@@ -1,7 +1,5 @@
 """The panels of Train."""
 
-import re
-
 from textual import events
 from textual.message import Message
 
@@ -10,6 +8,7 @@ from cliff_tui.app.drawing.panel import Card, Drawing
 from cliff_tui.app.drawing.pen import Line, Pen
 from cliff_tui.app.drawing.symbols import symbols_for
 from cliff_tui.app.panels.curves import chart_axis, chart_title, curve, draw_curves
+from cliff_tui.app.panels.formulas import draw_working
 from cliff_tui.app.panels.score import Slider, Tally, draw_endings, draw_score
 from cliff_tui.app.train.training import Training
 from cliff_tui.reports.steps import describe_choice, describe_move, formulas, remarks_on
@@ -70,7 +69,7 @@ class UpdatePanel(Card[Training]):
             return Drawing(pen.paragraph(waiting, "dim"), "Last update")
         lines, remarks = [], remarks_on(step)
         for (rule, numbers), role in zip(formulas(step) if step.updates else (), ("text", "updated"), strict=False):
-            lines += pen.paragraph(rule, "dim") + _working(pen, numbers, role)
+            lines += pen.paragraph(rule, "dim") + draw_working(pen, numbers, role)
         if len(lines) > pen.height:  # the numbers matter more than the first rule
             lines = lines[len(pen.wrap(formulas(step)[0][0], pen.width)) :]
         # The narration has the move while stepping, and is about the whole task while running.
@@ -118,15 +117,6 @@ class VerdictPanel(Card[Training]):
                 blocks.append(block)
         gap = [Line()] if sum(map(len, blocks)) + len(blocks) - 1 <= pen.height else []
         return Drawing([line for block in blocks for line in (*gap, *block)][len(gap) :], "How good is it?")
-
-
-def _working(pen: Pen, numbers: str, role: str) -> list[Line]:
-    """A formula's numbers. Where they are too long, the result gets a line of its own, and then the spaces go."""
-    tight = re.sub(r" ([-+×]) ", r"\1", numbers)
-    for parts in ([numbers], numbers.split(" = ") if pen.height > 7 else [tight], tight.split(" = ")):
-        if all(len(part) + 4 <= pen.width for part in parts):
-            return [[pen(f"  = {part}", role)] for part in parts]
-    return [line for part in tight.split(" = ") for line in pen.paragraph(f"={part}", role)]
 
 
 def _section(pen: Pen, heading: str, text: str, role: str = "text") -> list[Line]:

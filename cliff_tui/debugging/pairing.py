@@ -1,0 +1,241 @@
+"""Pairs each write with the move that it is for, and notes what the table held just before it."""
+
+import math
+from collections import Counter
+from collections.abc import Hashable
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from cliff_tui.arrays import Bools, Floats, Ints
+from cliff_tui.debugging.recording import NamedNumbers, ScriptStep
+from cliff_tui.debugging.stretch import NO_SLOT, Pattern, Stretch
+
+SKIPPED = -2  # the site of an update that was due and was not made
+ANY_ACTION = -1  # an a′ that was never taken, so the script was free to choose it
+
+
+@dataclass
+class Experience:
+    """What an agent has done before the stretch that is being checked."""
+
+    visits: Counter[tuple[Hashable, Hashable]] = field(default_factory=Counter)
+    outcomes: dict[tuple[Hashable, Hashable], ScriptStep | None] = field(default_factory=dict)  # None if they vary
+    starts: set[Hashable] = field(default_factory=set)
+
+    def copy(self) -> "Experience":
+        return Experience(self.visits.copy(), self.outcomes.copy(), self.starts.copy())
+
+
+@dataclass(frozen=True, eq=False)
+class Updates:
+    """One row for each update that the script made, or should have made."""
+
+    moves: list[ScriptStep]  # the stretch's steps, and then any earlier ones that were planned from
+    parameters: list[NamedNumbers]  # by step
+    made_at: Ints  # the step that it followed
+    site: Ints
+    table: Ints
+    state: Ints
+    action: Ints
+    move: Ints  # the one that it is for
+    length: Ints  # how many rewards its target has
+    next_action: Ints
+    terminated: Bools  # the last of those rewards ended the episode
+    is_cut_short: Bools
+    visits: Ints  # how many times this pair has been updated, this time included
+    state_visits: Ints
+    before: Floats
+    got: Floats
+    # By action, as they were just before the write. NaN is an entry that a dictionary does not have.
+    own_values: Floats
+    next_values: Floats
+    other_next_values: Floats  # in Double Q's other table
+    is_tried_next: Bools
+
+    def __len__(self) -> int:
+        return len(self.before)
+
+    def only(self, rows: Bools | slice) -> Self:
+        return replace(self, **{each.name: getattr(self, each.name)[rows] for each in fields(self)[2:]})
+
+    def with_missing_as_zero(self) -> Self:
+        names = "before", "own_values", "next_values", "other_next_values"
+        filled: dict[str, Any] = {name: np.where(np.isnan(each := getattr(self, name)), 0.0, each) for name in names}
+        return replace(self, **filled, got=np.where((self.site == SKIPPED) & np.isnan(self.got), 0.0, self.got))
+
+    @cached_property
+    def rewards(self) -> Floats:
+        """By move."""
+        return np.array([move.reward for move in self.moves])
+
+    @cached_property
+    def episode(self) -> Ints:
+        return np.array([move.episode for move in self.moves])[self.made_at]
+
+
+class Stray(NamedTuple):
+    """A change to an entry that no update was due for."""
+
+    made_at: int
+    site: int
+    slot: int
+    before: float
+    got: float
+
+
+class Pairing:
+    def __init__(self, stretch: Stretch, pattern: Pattern, n: int, experience: Experience) -> None:
+        assert stretch.indexing is not None
+        self.stretch, self.pattern, self.n, self.experience = stretch, pattern, n, experience.copy()
+        self.strays: list[Stray] = []
+        self.choices: list[
+            tuple[int, int, list[float]]
+        ] = []  # a state, the action taken, and the values that it was chosen by
+        self._lag = stretch.indexing.lag
+        self._moves, self._values = stretch.steps.copy(), stretch.first_values.copy()
+        self._real: list[list[Any]] = []
+        self._planned: list[list[Any]] = []
+        self._state_visits: Counter[Hashable] = Counter()
+        for (state, _), count in experience.visits.items():
+            self._state_visits[state] += count
+        self._sites = set(stretch.update_sites) - self._terminal_sites()
+        for episode, span in zip(stretch.episodes, stretch.spans, strict=True):
+            if not episode.is_continued:
+                self.experience.starts.add(episode.steps[0].state)
+            is_learning = any(site in self._sites for at in span for site, _, _ in stretch.writes[at])
+            # What waited from before a break in an episode is not known.
+            is_checked = is_learning and not (episode.is_continued and (self._lag or pattern == "traces"))
+            self._pair_episode(span, is_checked)
+        tried = self.experience.outcomes
+        self.is_tried = np.array([[(state, action) in tried for action in stretch.actions] for state in stretch.states])
+        self.real, self.planned = self._as_updates(self._real), self._as_updates(self._planned)
+
+    def _pair_episode(self, span: range, is_checked: bool) -> None:
+        stretch, values, outcomes = self.stretch, self._values, self.experience.outcomes
+        for at in span:
+            step, (state, action) = stretch.steps[at], stretch.pairs[at]
+            known = outcomes.setdefault((step.state, step.action), step)
+            if known and (known.next_state != step.next_state or known.reward != step.reward):
+                outcomes[step.state, step.action] = None
+            if not is_checked:
+                for _, slot, value in stretch.writes[at]:
+                    values[slot] = value
+                continue
+            # SARSA chooses before the last update, which changed this very row if the last move stayed put.
+            if at == span.start or stretch.pairs[at - 1][0] != state:
+                rows = [[values[slot] for slot in table[state]] for table in stretch.slots]
+                self.choices.append(
+                    (state, action, rows[0] if len(rows) == 1 else [*map(sum, zip(*rows, strict=True))])
+                )
+            last_due = at if at == span[-1] else at - self._lag
+            due = list(range(max(at - self._lag, span.start), last_due + 1))
+            (self._pair_traces if self.pattern == "traces" else self._pair_step)(at, due, span)
+
+    def _pair_step(self, at: int, due: list[int], span: range) -> None:
+        stretch, values = self.stretch, self._values
+        row, row_slot, made = None, NO_SLOT, set()
+        for site, slot, value in stretch.writes[at]:
+            table, *pair = stretch.places.get(slot, (0, -1, -1))
+            move = next((move for move in due if [*stretch.pairs[move]] == pair), None)
+            if site not in self._sites:
+                made.add(slot)
+            elif move is not None:
+                due.remove(move)
+                row, row_slot = self._add_real(at, site, table, move, span, value), slot
+            elif self.pattern == "planning" and slot in stretch.places and self._add_planned(at, site, slot, value):
+                pass
+            elif row and slot == row_slot:  # one update in two statements
+                row[_GOT] = value
+            elif value != values[slot] and slot != NO_SLOT and not (math.isnan(values[slot]) and value == 0):
+                self.strays.append(Stray(at, site, slot, values[slot], value))
+            values[slot] = value
+        if at == span[-1] and not stretch.steps[at].terminated:
+            return  # nothing is lost if an episode that is cut short leaves its last updates unmade
+        # A statement that ran and changed nothing is where the update was lost.
+        idle_site = next((site for site, slot, _ in stretch.writes[at] if slot == NO_SLOT), SKIPPED)
+        for move in due:
+            state, action = stretch.pairs[move]
+            if (slot := stretch.slots[0][state][action]) not in made:
+                self._add_real(at, idle_site, 0, move, span, values[slot])
+
+    def _pair_traces(self, at: int, due: list[int], span: range) -> None:
+        """The move's own entry, from the table as it was before any entry changed."""
+        (state, action), values = self.stretch.pairs[at], self._values
+        own, writes = self.stretch.slots[0][state][action], self.stretch.writes[at]
+        for site, slot, value in writes:
+            if site not in self._sites and math.isnan(values[slot]):
+                values[slot] = value
+        updates = [write for write in writes if write[0] in self._sites]
+        site, _, got = next(
+            (write for write in updates if write[1] == own), (updates[0][0] if updates else SKIPPED, own, values[own])
+        )
+        if updates or at != span[-1] or self.stretch.steps[at].terminated:
+            self._add_real(at, site, 0, at, span, got)
+        for _, slot, value in writes:
+            values[slot] = value
+
+    def _add_real(self, at: int, site: int, table: int, move: int, span: range, got: float) -> list[Any]:
+        stretch, step = self.stretch, self.stretch.steps[move]
+        last = min(move + self.n, span.stop) - 1
+        is_last = last == span[-1]
+        # `record` cannot show where a step limit ended an episode, if the next begins in the same state.
+        may_be_last = is_last or (stretch.is_recorded and stretch.steps[last].next_state in self.experience.starts)
+        next_action = ANY_ACTION if may_be_last else stretch.pairs[last + 1][1]
+        self.experience.visits[step.state, step.action] += 1
+        self._state_visits[step.state] += 1
+        self._real.append(self._row(at, site, table, move, last, next_action, is_last, got))
+        return self._real[-1]
+
+    def _add_planned(self, at: int, site: int, slot: int, got: float) -> bool:
+        """False if the move was never made. One with several outcomes is let pass, since any may be remembered."""
+        table, state, action = self.stretch.places[slot]
+        pair = self.stretch.states[state], self.stretch.actions[action]
+        if remembered := self.experience.outcomes.get(pair):
+            self._moves.append(remembered)
+            move = len(self._moves) - 1
+            self._planned.append(self._row(at, site, table, move, move, ANY_ACTION, False, got))
+        return pair in self.experience.outcomes
+
+    def _row(
+        self, at: int, site: int, table: int, move: int, last: int, next_action: int, is_last: bool, got: float
+    ) -> list[Any]:
+        stretch, values, step, last_step = self.stretch, self._values, self._moves[move], self._moves[last]
+        state, action = stretch.state_numbers[step.state], stretch.action_numbers[step.action]
+        next_state, own, other = (
+            stretch.state_numbers[last_step.next_state],
+            stretch.slots[table],
+            stretch.slots[table - 1],
+        )
+        return [
+            *(at, site, table, state, action, move, last - move + 1, next_action),
+            *(last_step.terminated, is_last and not last_step.terminated),
+            *(self.experience.visits[step.state, step.action], self._state_visits[step.state]),
+            *(values[own[state][action]], got, next_state),
+            *[values[slot] for slot in (*own[state], *own[next_state], *other[next_state])],
+        ]
+
+    def _as_updates(self, rows: list[list[Any]]) -> Updates:
+        stretch, n_actions = self.stretch, len(self.stretch.actions)
+        columns = np.array(rows, dtype=float).reshape(len(rows), _GOT + 2 + 3 * n_actions)
+        arrays: list[Any] = [*columns[:, : _GOT - 1].astype(np.int64).T, *columns[:, _GOT - 1 : _GOT + 1].T]
+        arrays[8:10] = (each.astype(bool) for each in arrays[8:10])
+        arrays += [*np.split(columns[:, _GOT + 2 :], 3, axis=1), self.is_tried[columns[:, _GOT + 1].astype(int)]]
+        rows.clear()
+        return Updates(self._moves, stretch.parameters, *arrays)
+
+    def _terminal_sites(self) -> set[int]:
+        """Those that only give a terminal state its value, as `Q[next_state] = 0` does."""
+        stretch, sites = self.stretch, set(self.stretch.update_sites)
+        for step, writes in zip(stretch.steps, stretch.writes, strict=True):
+            terminal = stretch.state_numbers[step.next_state] if step.terminated else -1
+            sites -= {site for site, slot, _ in writes[:8] if stretch.places.get(slot, (0, terminal))[1] != terminal}
+            sites -= set() if step.terminated else {site for site, _, _ in writes}
+            if not sites:
+                break
+        return sites if sites != set(stretch.update_sites) else set()
+
+
+_GOT = 13  # its place in a row

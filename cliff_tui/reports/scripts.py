@@ -1,0 +1,282 @@
+"""The report of `debug`: its verdict, the first difference, and what else was found."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from cliff_tui.algorithms.catalogue import ALGORITHMS
+from cliff_tui.debugging.behaviour import Remark
+from cliff_tui.debugging.checker import Checker
+from cliff_tui.debugging.diagnosis import Diagnosis
+from cliff_tui.debugging.judge import ONE_STEP
+from cliff_tui.debugging.recording import Recording, ScriptLine
+from cliff_tui.debugging.reshaping import Reshaping
+from cliff_tui.reports.script_updates import (
+    describe_cause,
+    describe_difference,
+    describe_line,
+    describe_step,
+    label,
+    method_phrases,
+    right_formulas,
+)
+from cliff_tui.reports.text import Block, Paragraph
+from cliff_tui.words import counted, figures, listed, number, percent, printable
+
+_RECORD = "cliff_tui.record(Q, state, action, reward, next_state, terminated)"
+_HOLD = "To hold it to a rule, give --algo."
+_SENTENCES = {
+    "script-failed": "The script failed{failure}",
+    "reads-input": (
+        "The script asked for input{line}, and has no keyboard here. Pipe the answers in with --report, or give "
+        "them as arguments."
+    ),
+    "script-exited": "The script ended with status {status}.",
+    "stalled": (
+        "The script took no step for {patience} seconds, and was stopped{line}. If it needs longer, give --patience."
+    ),
+    "endless-episode": (
+        "One episode had gone on for {steps} steps, so the script was stopped{line}. Give each episode a step limit."
+    ),
+    "interrupted": "You stopped the script. This is what it had done by then.",
+    "no-environment": (
+        "The script took no step in a Gymnasium or Gym environment. If it has an environment of its own, add this "
+        f"line after its update: {_RECORD}"
+    ),
+    "no-steps": "The script reset its environment, but never took a step.",
+    "empty-episodes": (
+        "The environment was reset {resets} times, but only {episodes} of those episodes took a step. Is done still "
+        "true from the episode before?"
+    ),
+    "plots-not-shown": "Plots are not shown under debug. Any that the script saves are saved.",
+    "no-table": (
+        "No table was seen to change. Arrays, lists and dictionaries of numbers are watched; a network's weights "
+        "are not."
+    ),
+    "table-never-changes": (
+        "{table} never changed, though there were rewards to learn from. Is the update stored in it?"
+    ),
+    "table-reset": (
+        "{table} was made afresh {runs} times, about once an episode, so what it learns is lost. Make it once, "
+        "before the loop."
+    ),
+    "several-tables": "{table} was checked. The script also writes to {others}; name another with --table.",
+    "several-runs": "The script trained {runs} tables, and each was checked: {methods}.",
+    "unknown-indexing": (
+        f"{{table}} is not indexed by the environment's states and actions in a way that could be followed. Add this "
+        f"line after the update, with the state as the table has it: {_RECORD}"
+    ),
+    "environments-take-turns": "Several environments take turns, and their updates cannot be told apart.",
+    "learns-at-episode-end": (
+        "{table} is updated only when an episode ends, as in Monte Carlo. Those updates are not checked."
+    ),
+    "no-rule-fits": f"The updates of {{table}} are not near any rule that cliff-tui has. {_HOLD}",
+    "named-relative": (
+        f"The script speaks of {{relative}}, which cliff-tui does not have, so its updates are not judged. {_HOLD}"
+    ),
+    "other-traces": (
+        f"The script keeps traces for a rule other than SARSA, such as Q(λ), which cliff-tui does not have. {_HOLD}"
+    ),
+    "other-average": (
+        f"Each target uses some average of the next state's values, but not an ε-greedy one. That may be meant. {_HOLD}"
+    ),
+    "other-step-sizes": (
+        f"Each update moves towards its target, but by a step size that follows no pattern. That may be meant. {_HOLD}"
+    ),
+    "n-step-q-learning": "The updates follow n-step Q-learning, which cliff-tui does not have.",
+    "costs": "The table holds costs, and its updates are Q-learning's with the signs turned round.",
+    "reshaped-rewards": "It learns from rewards of its own making: {reshaping}.",
+    "steps-past-the-end": (
+        "The script took {count} steps after an episode had ended, without a reset, and learnt from them."
+    ),
+    "no-reward": (
+        "The environment paid no reward in {episodes} episodes. An agent that starts at 0 and breaks ties the same "
+        "way each time may need to explore more."
+    ),
+    "action-never-taken": "It never took {actions} while it learnt.",
+    "alpha-died": (
+        "α fell below 0.0001 in episode {episode}, and ended at {alpha}. Next to nothing is learnt from there on."
+    ),
+    "no-future": "Its γ is 0, so no value is passed back from one state to the one before.",
+    "chooses-worst": "{worst} of its latest moves had the lowest value in their state. Does it take argmin for argmax?",
+    "epsilon-inverted": (
+        "Its ε is {epsilon}, but {latest} of its moves are random. Is the test the wrong way round? It should "
+        "explore when random() < ε."
+    ),
+    "ignores-its-table": (
+        "Its ε is {epsilon}, but it chooses as if {latest} of its moves were random. Does it choose from the row of "
+        "the state that it is in?"
+    ),
+    "exploring": "{share} of its moves were not greedy, as if {random} were random{lately}.",
+    "never-explores": "Every move was a greedy one: it never explored.",
+    "other-name": (
+        "The script speaks of {named}, but its updates are those of {algo}. To hold it to {named}, give --algo {flag}."
+    ),
+    "one-table": "Only one table is ever updated, and Double Q needs two.",
+    "world-does-not-fit": (
+        "Its moves do not fit {world}, so that world is not drawn. The updates are checked all the same."
+    ),
+}
+_ESCAPES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+_LINES_OF_OUTPUT, _LINES_AFTER_FAILURE, _LINES_ABOVE = 12, 40, 3
+
+
+class ScriptFinding(NamedTuple):
+    code: str
+    message: str
+    fault: bool
+
+
+def findings_of(checker: Checker) -> list[ScriptFinding]:
+    diagnosis, difference = checker.diagnosis, checker.diagnosis.difference
+    remarks = sorted([*diagnosis.remarks(), *_about_the_request(checker)], key=lambda remark: not remark.is_fault)
+    found = [ScriptFinding(each.code, _sentence(each, checker), each.is_fault) for each in remarks]
+    if difference and difference.cause:
+        found.insert(0, ScriptFinding(difference.cause, describe_cause(difference), True))
+    return found
+
+
+def headline(diagnosis: Diagnosis) -> str:
+    method, difference, latest = diagnosis.method, diagnosis.difference, diagnosis.latest
+    title = ALGORITHMS[method.algo].title if method else ""
+    if difference and latest:
+        step = latest.stretch.steps[difference.at]
+        return f"Differs from {title} at step {step.number:,}, in episode {step.episode:,}."
+    if method and diagnosis.verdict == "agrees":
+        if len({each.algo for each in diagnosis.methods}) > 1:
+            title = listed(list(dict.fromkeys(ALGORITHMS[each.algo].title for each in diagnosis.methods)), "or")
+        alike = "".join(f", and with {ALGORITHMS[each].title} too" for each in method.alike)
+        return f"All {counted(diagnosis.n_checked, 'update')} that were checked agree with {title}{alike}."
+    return "Unknown: its updates could not be judged."
+
+
+def script_phrases(checker: Checker) -> list[str]:
+    method = checker.diagnosis.method
+    return [printable(checker.request.script.name), *(method_phrases(method) if method else [])]
+
+
+def script_report(checker: Checker, most_output: int | None = None) -> Iterator[Block]:
+    diagnosis, recording, behaviour = checker.diagnosis, checker.recording, checker.diagnosis.behaviour
+    yield from (" · ".join(script_phrases(checker)), "", Paragraph("", headline(diagnosis)))
+    if (difference := diagnosis.difference) and diagnosis.method:
+        update, line = difference.update, recording.line_of(difference.update.site)
+        yield from ("", Paragraph("", describe_difference(difference, diagnosis.scenery, line)), "")
+        yield Paragraph("  ", describe_step(diagnosis.scenery, update.move))
+        if diagnosis.scenery:
+            state, action, next_state = map(label, (update.move.state, update.move.action, update.move.next_state))
+            yield f"  In the script: state {state}, action {action}, next state {next_state}."
+        for rule, numbers in right_formulas(update, diagnosis.method, difference):
+            yield from (f"  {rule}", f"  {' ' * rule.index('=')}= {numbers}")
+        if line:
+            yield from (
+                "",
+                *(
+                    f"{'>' if each.number == line.number else ' '} {each.number:>4}  {each.text}"
+                    for each in lines_up_to(recording, line, _LINES_ABOVE + 1)
+                ),
+            )
+    findings = findings_of(checker)
+    yield from [""] if findings else []
+    for finding in findings:
+        is_cause = difference is not None and finding.code == difference.cause
+        yield Paragraph("Likely cause: " if is_cause else "Fault: " if finding.fault else "Note: ", finding.message)
+    if behaviour.n_steps:
+        table = f"; the table is {printable(' and '.join(diagnosis.table_names))}" if diagnosis.table_names else ""
+        yield from (
+            "",
+            Paragraph(
+                "",
+                f"Watched {counted(behaviour.n_steps, 'step')} in {counted(behaviour.n_episodes, 'episode')}{table}.",
+            ),
+        )
+    yield from output_report(
+        checker, most_output or (_LINES_AFTER_FAILURE if diagnosis.has_script_failed else _LINES_OF_OUTPUT)
+    )
+
+
+def output_report(checker: Checker, most: int) -> Iterator[Block]:
+    if lines := output_lines(checker, most):
+        part = f"last {len(lines)} lines of the " if checker.process.n_lines > len(lines) else ""
+        yield from ("", f"The {part}script's output:", *(f"  {line}".rstrip() for line in lines))
+
+
+def output_lines(checker: Checker, most: int) -> list[str]:
+    """The last ones, with nothing in them that a terminal would obey."""
+    return [printable(_ESCAPES.sub("", line).expandtabs(4)) for line in checker.process.output[-most:]]
+
+
+def lines_up_to(recording: Recording, line: ScriptLine, count: int) -> list[ScriptLine]:
+    """The line and some above it, without the indentation that they share. They stop at the head of its block."""
+    texts: dict[int, str] = {}
+    for at in range(line.number, max(line.number - count, 0), -1):
+        text = printable(recording.sources[line.file][at - 1].expandtabs(4).rstrip())
+        if text and texts and _indent(text) < _indent(texts[line.number]) and len(texts) > _LINES_ABOVE:
+            break
+        texts[at] = text
+    shared = min((_indent(text) for text in texts.values() if text), default=0)
+    return [line._replace(number=at, text=texts[at][shared:]) for at in sorted(texts)]
+
+
+def _indent(text: str) -> int:
+    return len(text) - len(text.lstrip())
+
+
+def _about_the_request(checker: Checker) -> Iterator[Remark]:
+    request, diagnosis, method = checker.request, checker.diagnosis, checker.diagnosis.method
+    if request.world and diagnosis.behaviour.n_steps and not diagnosis.scenery:
+        yield Remark("world-does-not-fit", facts={"world": request.world.name})
+    if diagnosis.verdict != "agrees" or not method or not diagnosis.latest:
+        return
+    if request.algo == "double-q" and len(diagnosis.latest.stretch.slots) == 1:
+        yield Remark("one-table", True)
+    followed = {algo for each in diagnosis.methods for algo in (each.algo, *each.alike)}
+    if not request.algo and len(checker.spoken_of) == 1 and followed <= {*ONE_STEP} - {*checker.spoken_of}:
+        named, algo = ALGORITHMS[checker.spoken_of[0]].title, ALGORITHMS[method.algo].title
+        yield Remark("other-name", facts={"named": named, "algo": algo, "flag": checker.spoken_of[0]})
+
+
+def _sentence(remark: Remark, checker: Checker) -> str:
+    facts: dict[str, Any] = {
+        name: f"{value:,}" if isinstance(value, int) else value for name, value in remark.facts.items()
+    }
+    facts |= {name: percent(remark.facts[name]) for name in ("share", "random", "latest", "worst") if name in facts}
+    facts |= {name: figures(facts[name]) for name in ("epsilon", "alpha") if name in facts}
+    facts["patience"] = number(checker.request.patience or 0)
+    if failure := facts.get("failure"):
+        where = f" at {describe_line(failure.line)}" if failure.line else ""
+        facts["line"], facts["failure"] = (
+            failure.line,
+            f"{where}: {failure.exception}: {failure.message}".rstrip(": .") + ".",
+        )
+        if failure.exception == "ModuleNotFoundError":
+            facts["failure"] += f" It ran in {checker.request.python}; name another Python with --python."
+    facts["line"] = f" at {describe_line(facts['line'])}" if facts.get("line") else ""
+    has_changed = abs(remark.facts.get("latest", 0) - remark.facts.get("random", 0)) > 0.05
+    facts["lately"] = f", and {facts.get('latest')} towards the end" if has_changed else ""
+    facts["others"] = listed(facts.get("others", []))
+    facts["actions"] = listed([_action(checker, each) for each in facts.get("actions", [])], "or")
+    facts["methods"] = "; ".join(", ".join(method_phrases(each)) for each in facts.get("methods", []))
+    facts["reshaping"] = _describe_reshaping(facts["reshaping"]) if "reshaping" in facts else ""
+    facts["table"] = facts.get("table") or "The table"
+    return printable(_SENTENCES[remark.code].format(**facts))
+
+
+def _action(checker: Checker, action: Any) -> str:
+    scenery = checker.diagnosis.scenery
+    name = (
+        f" ({scenery.setup.world.moves[scenery.actions[action]].name})" if scenery and action in scenery.actions else ""
+    )
+    return f"action {label(action)}{name}"
+
+
+def _describe_reshaping(reshaping: Reshaping) -> str:
+    if reshaping.kind != "ending":
+        values = reshaping.rewards.values()
+        return f"one for each {reshaping.kind}, from {figures(min(values))} to {figures(max(values))}"
+    changes = [
+        f"{figures(used, 5)} in place of {number(float(str(given)), 4)}"
+        + (" when the episode ends" if terminated else " at the step limit" if truncated else "")
+        for (given, terminated, truncated), used in sorted(reshaping.rewards.items(), key=str)
+        if not truncated or reshaping.rewards.get((given, False, False)) != used
+    ]
+    return listed(changes, most=6)
