@@ -64,7 +64,9 @@ class Behaviour:
         self.n_learning_steps += sum(map(len, learning))
         self.n_past_the_end += sum(stretch.steps[at].terminated for span in learning for at in span[:-1])
         self._actions.update(stretch.steps[at].action for span in learning for at in span)
-        self._all_actions = stretch.actions if learning else self._all_actions
+        if judgement.pairing:  # an action that the table has no room for, or rules out, is left out on purpose
+            has_value = np.isfinite(np.array(stretch.first_values)[stretch.slots[0]]).any(axis=0)
+            self._all_actions = [action for action, is_kept in zip(stretch.actions, has_value, strict=True) if is_kept]
         self._latest_endings = (self._latest_endings + [stretch.steps[span[-1]].terminated for span in learning])[-20:]
         if comparison is not None and judgement.pairing and not judgement.difference:
             named = (value for parameters in stretch.parameters for role, _, value in _first_epsilon(parameters))
@@ -91,7 +93,9 @@ class Behaviour:
             )
         never = [action for action in self._all_actions if not self._actions[action]]
         if never and self.n_learning_steps >= _ENOUGH_STEPS:
-            yield Remark("action-never-taken", has_failed, {"actions": never})
+            yield Remark(
+                "action-never-taken", has_failed or self.choices.not_greedy >= _ENOUGH_CHOICES, {"actions": never}
+            )
         if self.alpha_died_at is not None and method:
             is_fault = has_failed or (self.unsettled > 0.1 and self.alpha_died_at < self.n_episodes / 10)
             yield Remark("alpha-died", is_fault, {"episode": self.alpha_died_at, "alpha": method.last_alpha})

@@ -15,6 +15,7 @@ _FEWEST_FOR_COINCIDENCE = 3
 _NEXT_VALUES: dict[str, Callable[[Updates], Floats]] = {
     "argmax-for-max": lambda updates: updates.next_values.argmax(axis=1).astype(float),
     "min-for-max": lambda updates: updates.next_values.min(axis=1),
+    "max-from-zero": lambda updates: updates.next_values.max(axis=1).clip(0),
     "sum-for-max": lambda updates: updates.next_values.sum(axis=1),
     "same-state": lambda updates: updates.own_values.max(axis=1),
     "same-action": lambda updates: updates.next_values[np.arange(len(updates)), updates.action],
@@ -46,9 +47,10 @@ def find_cause(fitter: Fitter, required: Required, nearest: Comparison) -> Expla
                 is_likely = is_likely and _looks_drawn_afresh(fitted)
             if is_likely and (fitted.account.gamma or cause == "wrong-sign"):
                 return Explained(cause, fitted.account)
+    is_sure = ~updates.is_cut_short  # elsewhere a′ has been guessed, by the right formula
     for each in _with_named_numbers(fitter, nearest):
         for cause, got in _misprints(each):
-            if (abs(got - updates.got) <= each.tolerance).all():
+            if (abs(got - updates.got) <= each.tolerance)[is_sure].all() and each.differs[is_sure].any():
                 return Explained(cause, each.account)
     return None
 
@@ -61,6 +63,7 @@ def _mistakes(
     greedy = [algo for algo in algos if algo == "q-learning"] or algos[:1]
     yield "terminal-bootstraps", algos, {"terminated": np.zeros_like(updates.terminated)}
     yield "time-limit-as-ending", algos, {"terminated": updates.terminated | updates.is_cut_short}
+    yield "ending-test-inverted", algos, {"terminated": ~updates.terminated}
     for cause, value_of in _NEXT_VALUES.items():
         values = np.broadcast_to(value_of(updates)[:, None], updates.next_values.shape)
         yield cause, greedy, {"next_values": values, "other_next_values": values}

@@ -77,6 +77,8 @@ def _why_elsewhere(pairing: Pairing) -> str:
         return ""
     if all(at in starts or placed.get(at - 1, (state,))[0] == state for at, (state, _) in placed.items()):
         return "stale-state"
+    if all(at in starts or place == stretch.pairs[at] for at, place in placed.items()):
+        return "reset-ignored"
     if all(stretch.states[state] == stretch.steps[at].next_state for at, (state, _) in placed.items()):
         return "next-state-updated"
     return "other-action-updated" if all(state == stretch.pairs[at][0] for at, (state, _) in placed.items()) else ""

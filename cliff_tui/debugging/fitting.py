@@ -93,6 +93,8 @@ class Fitter:
         for account in self._accounts(required, allowed, is_thorough):
             if (comparison := self.compare(account)) is None:
                 continue
+            if best and account.gamma == 0 and comparison.n_differing:
+                continue  # it fits wherever the next value is left out, whatever the reason
             weight = 1 if account.is_plain or (best and not best.account.is_plain) else 2
             if best is None or weight * comparison.n_differing < best.n_differing:
                 best = comparison

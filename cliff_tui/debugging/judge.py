@@ -118,7 +118,8 @@ def _explained(fitted: Fitted, brief: Brief) -> Fitted:
     if not best.n_differing:
         if brief.is_established or not (held := contradiction(fitter, best.account, required)):
             return fitted
-        if best.account.reshaping:  # the numbers were bent to fit, and say nothing about the cause
+        is_epsilon_bent = held.cause == "other-gamma" and best.account.algo == "expected-sarsa"
+        if best.account.reshaping or is_epsilon_bent:  # the numbers were bent to fit, and say nothing about the cause
             return Fitted(
                 fitter,
                 required,

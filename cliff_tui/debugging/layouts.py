@@ -41,7 +41,7 @@ def _usual_indexings(
     n_parts, shape = len(parts_of(steps[0].state)), table.shape or _shape_of(table)
     is_numbered = all(isinstance(step.state, int) and isinstance(step.action, int) for step in steps)
     for prefixes, sizes in ((((),), shape), (((0,), (1,)), shape[1:] if shape[:1] == (2,) else ())):
-        could_be_states = n_states is None or table.shape is None or n_states in sizes or n_parts > 1
+        could_be_states = n_states is None or table.shape is None or max(sizes, default=0) >= n_states or n_parts > 1
         if len(sizes) == n_parts + 1 and could_be_states and _has_these_states(table, steps, len(prefixes[0])):
             yield lambda state, action: (*parts_of(state), action), prefixes
             yield lambda state, action: (action, *parts_of(state)), prefixes

@@ -26,12 +26,16 @@ class Scenery(NamedTuple):
         return _state_in(self.setup.world, state)
 
     def transition(self, step: ScriptStep) -> Transition | None:
+        """With the reward that the environment paid."""
+        found = self.outcomes_like(step)
+        return min(found, key=lambda each: each.reward != step.reward)._replace(reward=step.reward) if found else None
+
+    def outcomes_like(self, step: ScriptStep) -> list[Transition]:
         world, state, next_state = self.setup.world, self.state(step.state), self.state(step.next_state)
         if state is None or step.action not in self.actions:
-            return None
+            return []
         found = [world.transition(state, self.actions[step.action], outcome) for outcome in range(world.n_outcomes)]
-        found = [each for each in found if next_state in (each.next_state, each.landing)]
-        return min(found, key=lambda each: each.reward != step.reward)._replace(reward=step.reward) if found else None
+        return [each for each in found if next_state in (each.next_state, each.landing)]
 
 
 def find_scenery(stretch: Stretch, given: Definition | None, earlier: Scenery | None) -> Scenery | None:
@@ -106,25 +110,22 @@ def _orders(world: World, actions: list[Hashable], moves: list[ScriptStep]) -> I
 
 
 def _is_possible(scenery: Scenery, moves: list[ScriptStep]) -> bool:
-    world = scenery.setup.world
     return all(
-        (each := scenery.transition(move)) is not None and each.terminated == move.terminated
+        _is_void(scenery, move) or move.terminated in [each.terminated for each in scenery.outcomes_like(move)]
         for move in moves
-        if not _is_void(world, scenery, move)
     )
 
 
 def _pays_the_same(scenery: Scenery, moves: list[ScriptStep]) -> bool:
-    world = scenery.setup.world
     return all(
-        _is_void(world, scenery, move) or ((each := scenery.transition(move)) and move.reward in world.reward[each[:2]])
+        _is_void(scenery, move) or move.reward in [each.reward for each in scenery.outcomes_like(move)]
         for move in moves
     )
 
 
-def _is_void(world: World, scenery: Scenery, move: ScriptStep) -> bool:
+def _is_void(scenery: Scenery, move: ScriptStep) -> bool:
     """A move after the end, or through a door that is not there."""
-    state, action = scenery.state(move.state), scenery.actions.get(move.action)
+    world, state, action = scenery.setup.world, scenery.state(move.state), scenery.actions.get(move.action)
     return state is not None and action is not None and bool(world.terminal[state] or not world.allowed[state, action])
 
 

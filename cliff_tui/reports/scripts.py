@@ -93,7 +93,7 @@ _SENTENCES = {
         "The environment paid no reward in {episodes} episodes. An agent that starts at 0 and breaks ties the same "
         "way each time may need to explore more."
     ),
-    "action-never-taken": "It never took {actions} while it learnt.",
+    "action-never-taken": "It never took {actions} while it learnt. Can its random choice give every action?",
     "alpha-died": (
         "α fell below 0.0001 in episode {episode}, and ended at {alpha}. Next to nothing is learnt from there on."
     ),

@@ -162,6 +162,20 @@ RULES = {
             "both = np.zeros((2, n_states, n_actions))\nA, B = both",
         ),
     ),
+    "double, by views": (
+        "double-q",
+        changed(
+            DOUBLE_Q,
+            "A, B = np.zeros((2, n_states, n_actions)).tolist()",
+            "T = np.zeros((2, 48, 4))",
+            "(A, B)",
+            "(T[0], T[1])",
+            "(B, A)",
+            "(T[1], T[0])",
+            "A[s][a] + B[s][a]",
+            "T[:, s, a].sum()",
+        ),
+    ),
     "n-step": ("n-step-sarsa", N_STEP),
     "replacing traces": ("sarsa-lambda", TRACES),
     "accumulating traces": (

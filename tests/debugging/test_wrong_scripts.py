@@ -32,6 +32,22 @@ MISTAKES = {
     "three actions": (changed(Q_LEARNING, FUTURE, "max(Q[s2][:3])"), "q-learning", None),
     "max from 0": (changed(Q_LEARNING, FUTURE, "max(0, *Q[s2])"), "q-learning", "other-gamma"),
     "whole table": (on_lake(changed(Q_LEARNING, FUTURE, "Q.max()")), "q-learning", None),
+    "max from 0, with a prize": (
+        changed(Q_LEARNING, FUTURE, "max(0, *Q[s2])", TABLE, "Q = rng.random((48, 4))"),
+        "q-learning",
+        "max-from-zero",
+    ),
+    "ending inverted": (
+        changed(Q_LEARNING, "if terminated", "if not terminated", TABLE, "Q = rng.random((48, 4))"),
+        "q-learning",
+        "ending-test-inverted",
+    ),
+    "reset ignored": (
+        changed(Q_LEARNING, "s, _ = env.reset()", "env.reset()", TABLE, f"{TABLE}\ns = 36"),
+        "q-learning",
+        "reset-ignored",
+    ),
+    "weights short": (changed(EXPECTED, "sum(Q[s2])", "(sum(Q[s2]) - max(Q[s2]))"), "expected-sarsa", None),
     "integers": (changed(Q_LEARNING, "n_actions))\n\n", "n_actions), int)\n\n"), "q-learning", "integer-table"),
     "sign": (changed(Q_LEARNING, "+= alpha", "-= alpha"), "q-learning", "wrong-sign"),
     "= for +=": (changed(Q_LEARNING, "+= alpha", "= alpha"), "q-learning", "old-value-replaced"),

@@ -142,7 +142,8 @@ class NestedContainer(Container):
         self._number_type, self._n_keys = "", len(root)
         send((messages.TABLE, number, names, None, []))
         self._read((), root)
-        if len(self.rows) < len(self._row_ids):
+        self._has_shared_rows = len(self.rows) < len(self._row_ids)
+        if self._has_shared_rows:
             send((messages.SHARED_ROWS, number))
 
     def __len__(self) -> int:
@@ -167,6 +168,8 @@ class NestedContainer(Container):
             self._reported[slot] = new
             self._note_number_type(holder if hasattr(holder, "dtype") else value)
             self._report_write(site, slot, new, old)
+            if self._has_shared_rows and new != old:
+                self.report_changes(site)
             return
         slots, values = self._read(keys, value) if isinstance(holder, dict) else self._read(keys[:-1], holder)
         if slots:

@@ -119,7 +119,7 @@ class WriteWatcher:
                 self._begin(value, self._names_of(value))
 
     def _place_of(self, value: Any) -> tuple[Table, Keys | None] | None:
-        """The table that this is, or is part of, and the keys that lead to it. A view of an array has no keys."""
+        """The table that this is, or is part of, and the keys that lead to it. A slanting view has no keys."""
         if id(value) in self._tables:
             return self._tables[id(value)], ()
         owner = _owner(value)
@@ -129,7 +129,7 @@ class WriteWatcher:
                 if id(value) in table.rows:
                     return table, table.rows[id(value)][0]
             if owner is not value and (id(owner) in table.rows or owner is table.root or _is_within(value, table.root)):
-                return table, None
+                return table, _keys_of_view(value, table.root)
         return None
 
     def _search(self, site: int, value: Any) -> tuple[Table, Keys | None] | None:
@@ -145,7 +145,9 @@ class WriteWatcher:
                 self._begin(owner, names)
             return self._place_of(value)
         around = [each for _, each in self._variables.everything() if _is_table_around(each, value)]
-        whole = value if is_array(value) and value.ndim > 1 else min(around, key=_size, default=owner)
+        whole = min(around, key=_size, default=owner)
+        if is_array(value) and value.ndim > 1:
+            whole = owner if owner.shape == (2, *value.shape) else value  # Double Q's two tables may share an array
         if not self._could_be_table(whole):
             return None
         table = self._begin(whole, self._names_of(whole))
@@ -190,6 +192,17 @@ def _owner(value: Any) -> Any:
 def _is_within(view: Any, array: Any) -> bool:
     could_be = is_array(view) and is_array(array) and view.size <= array.size and _owner(view) is _owner(array)
     return could_be and bool(sys.modules["numpy"].shares_memory(view, array))
+
+
+def _keys_of_view(view: Any, array: Any) -> Keys | None:
+    """The k for which the view is `array[k]`, if there is one."""
+    if not is_array(array) or not array.flags.c_contiguous or not view.flags.c_contiguous:
+        return None
+    n_keys = array.ndim - view.ndim
+    offset = view.__array_interface__["data"][0] - array.__array_interface__["data"][0]
+    if n_keys < 0 or view.shape != array.shape[n_keys:] or offset % view.nbytes:
+        return None
+    return tuple(offset // stride % size for stride, size in zip(array.strides[:n_keys], array.shape))
 
 
 def _size(container: Any) -> int:
