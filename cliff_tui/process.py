@@ -26,7 +26,7 @@ def tune_for_commands() -> None:
 
 
 def collect_rarely() -> None:
-    """Starting up and importing Numba make many objects and no garbage, so collecting would only slow them."""
+    """Starting up, importing Numba and following a script make many objects and no garbage to collect."""
     if _is_ours:
         gc.set_threshold(_STARTING_THRESHOLD)
 

@@ -1,7 +1,8 @@
-"""Records the manual's pictures from the app itself: python docs/record.py (needs the dev and plot extras)."""
+"""Records the manual's pictures from the app itself: python docs/record.py (needs the dev and test extras)."""
 
 import asyncio
 import os
+import sys
 import tempfile
 from functools import cache
 from pathlib import Path
@@ -10,8 +11,10 @@ import matplotlib
 from PIL import Image, ImageDraw, ImageFont
 
 from cliff_tui.app.app import CliffApp
+from cliff_tui.app.debug.debugging import Debugging
 from cliff_tui.app.play.playing import Playing
 from cliff_tui.app.session import Session
+from cliff_tui.debugging.checker import Checker, Request
 from cliff_tui.settings.settings import Overrides
 from cliff_tui.settings.setup import set_up
 
@@ -50,6 +53,21 @@ async def review() -> list:
         return app.screen._compositor.render_strips()
 
 
+async def first_difference(folder: Path) -> list:
+    """The screen where the manual's own script goes wrong."""
+    manual = (IMAGES.parent / "debug.md").read_text(encoding="utf-8")
+    script = folder / "my_sarsa.py"
+    script.write_text(manual.partition('title="my_sarsa.py"\n')[2].partition("```")[0], encoding="utf-8")
+    session = Session(set_up(Overrides()))
+    debugging = session.state(Debugging)
+    debugging.begin(Checker(Request(script, sys.executable)))
+    app = CliffApp(session, "debug")
+    async with app.run_test(size=(COLUMNS, ROWS)) as pilot:
+        await pilot.press("f")
+        await asyncio.sleep(3)
+        return app.screen._compositor.render_strips()
+
+
 @cache
 def glyph(char: str, ink: tuple, paper: tuple, bold: bool) -> Image.Image:
     image = Image.new("RGB", (WIDE, HIGH), paper)
@@ -82,6 +100,7 @@ if __name__ == "__main__":
     os.environ["COLORTERM"] = "truecolor"
     with tempfile.TemporaryDirectory() as os.environ["CLIFF_TUI_DATA"]:
         picture(asyncio.run(review())).save(IMAGES / "play.png")
+        picture(asyncio.run(first_difference(Path(os.environ["CLIFF_TUI_DATA"])))).save(IMAGES / "debug.png")
     pictures = [picture(strips) for strips in asyncio.run(film())]
     # It opens on the learnt route, for viewers that show only the first frame.
     pictures = [pictures[-22], *pictures]

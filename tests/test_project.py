@@ -7,6 +7,7 @@ import shlex
 import pytest
 
 from cliff_tui.app import launch
+from cliff_tui.reports import script_updates, scripts
 from cliff_tui.settings.settings import SPECS
 from tests.conftest import ROOT
 
@@ -26,13 +27,16 @@ def write_files_of(page, write):
 @pytest.mark.parametrize("page", [page for page in PAGES if COMMAND.search(text_of(page))], ids=lambda page: page.name)
 def test_the_commands_in_the_manual_run(page, cli, write, monkeypatch):
     monkeypatch.setattr(launch, "run_app", lambda session, mode: None)  # the app's own tests take it from there
+    monkeypatch.setattr(launch, "check_for_terminal", lambda otherwise: None)
     write_files_of(page, write)
+    write_files_of(ROOT / "docs" / "debug.md", write)
     for block in re.findall(r"```sh\n(.*?)```", text_of(page), re.DOTALL):
         for line in COMMAND.findall(block):
             words = shlex.split(line, comments=True)
             shorter = ["--runs", "2", "--episodes", "5"] if "compare" in words else []
             ran = cli("", *words, *shorter)
-            assert ran.status == (1 if "half-trained" in words else 0), f"{line}: {ran.err}"
+            is_faulty = "half-trained" in words or {"--report", "my_sarsa.py"} <= {*words}
+            assert ran.status == is_faulty, f"{line}: {ran.err}"
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if ">>>" in text_of(page)], ids=lambda page: page.name)
@@ -58,6 +62,17 @@ def test_links_lead_somewhere(page):
         if heading:
             titles = re.findall(r"^#+ (.*)$", text_of(linked), re.MULTILINE)
             assert heading in [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles]
+
+
+def test_the_report_of_debug_in_the_manual_is_the_real_one(cli, write):
+    page = ROOT / "docs" / "debug.md"
+    write_files_of(page, write)
+    assert f"```text\n{cli('debug --report my_sarsa.py').out}```" in text_of(page)
+
+
+def test_every_finding_of_debug_is_in_the_manual():
+    manual = text_of(ROOT / "docs" / "debug.md")
+    assert [code for code in (*script_updates._CAUSES, *scripts._SENTENCES) if f"`{code}`" not in manual] == []
 
 
 def test_every_setting_is_in_the_manual():

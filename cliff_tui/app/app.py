@@ -32,6 +32,8 @@ class CliffApp(ThemedApp):
 
     def on_ready(self) -> None:
         process.collect_new_objects_only()
+        if self.DEFAULT_MODE == "debug":
+            process.collect_rarely()
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         for action, key in screen.usable_keys().items() if isinstance(screen, ModeScreen) else ():

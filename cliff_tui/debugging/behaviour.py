@@ -53,7 +53,6 @@ class Behaviour:
         stretch, comparison = judgement.stretch, judgement.comparison
         steps = stretch.steps[: judgement.difference.at + 1] if judgement.difference else stretch.steps
         self.n_steps, self.n_episodes = steps[-1].number, steps[-1].episode
-        self.has_seen_reward = self.has_seen_reward or any(step.reward for step in steps)
         self.has_changed_table = self.has_changed_table or any(
             new != old and new == new and (old == old or new != 0)
             for changes in stretch.changes
@@ -61,6 +60,10 @@ class Behaviour:
             if site in stretch.update_sites
         )
         learning = [span for span in stretch.spans if any(stretch.writes[at] for at in span)]
+        counted = (
+            [stretch.steps[at] for span in learning for at in span] if learning or self.n_learning_steps else steps
+        )
+        self.has_seen_reward = self.has_seen_reward or any(step.reward for step in counted)
         self.n_learning_steps += sum(map(len, learning))
         self.n_past_the_end += sum(stretch.steps[at].terminated for span in learning for at in span[:-1])
         self._actions.update(stretch.steps[at].action for span in learning for at in span)

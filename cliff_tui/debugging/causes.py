@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cliff_tui.arrays import Floats
-from cliff_tui.debugging.fitting import Account, Comparison, Fitter, Required, with_updates
+from cliff_tui.debugging.accounts import SAMPLING, Account, Comparison, Required
+from cliff_tui.debugging.fitting import Fitter, with_updates
 from cliff_tui.debugging.pairing import ANY_ACTION, SKIPPED, Updates
 
 _FEWEST_FOR_COINCIDENCE = 3
@@ -67,7 +68,7 @@ def _mistakes(
     for cause, value_of in _NEXT_VALUES.items():
         values = np.broadcast_to(value_of(updates)[:, None], updates.next_values.shape)
         yield cause, greedy, {"next_values": values, "other_next_values": values}
-    sampling = [algo for algo in algos if algo in ("sarsa", "n-step-sarsa")]
+    sampling = [algo for algo in algos if algo in SAMPLING]
     yield "next-action-not-taken", sampling, {"next_action": np.full(len(updates), ANY_ACTION)}
     double = [algo for algo in algos if algo == "double-q"]
     yield "own-table-evaluates", double, {"other_next_values": updates.next_values}

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from cliff_tui.debugging.candidates import candidates, is_named_like_q, length_of_run, tables_written_in
 from cliff_tui.debugging.child import ScriptProcess
 from cliff_tui.debugging.diagnosis import Diagnosis
-from cliff_tui.debugging.judge import Brief, judge
+from cliff_tui.debugging.explaining import Brief
+from cliff_tui.debugging.judge import judge
 from cliff_tui.debugging.judgement import Judgement
 from cliff_tui.debugging.pairing import Experience
 from cliff_tui.debugging.recording import Recording, ScriptEpisode

@@ -16,11 +16,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import IO, Any, NoReturn, TypeAlias
 
+from cliff_tui.debugging.probe.messages import LENGTH_BYTES
 from cliff_tui.debugging.probe.rewriting import imported_packages
 from cliff_tui.errors import CliffError, errors_about
 
 Message: TypeAlias = tuple[Any, ...]
 KEPT_LINES, _LONGEST_LINE = 200, 500
+_BATCHES_AHEAD = 32  # the script goes on while a stretch is judged
 _START = Path(__file__).with_name("probe") / "start.py"
 _HAS_PACKAGES = "import sys, importlib.util as u; sys.exit(sum(u.find_spec(name) is None for name in sys.argv[1:]))"
 # Windows that would stop the script until they were closed are not opened.
@@ -60,12 +62,13 @@ class ScriptProcess:
                 stdin=None if is_piped else subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
+                pipesize=1 << 20,
                 env=os.environ | _ENVIRONMENT,
                 start_new_session=True,  # so that it cannot reach the terminal, and all that it starts ends with it
             )
         self._lines: deque[str] = deque(maxlen=KEPT_LINES)
         self.n_lines = 0
-        self._batches: queue.Queue[list[Message] | None] = queue.Queue(maxsize=4)
+        self._batches: queue.Queue[bytes] = queue.Queue(maxsize=_BATCHES_AHEAD)
         self._is_stopped = False
         self._listener = threading.Thread(target=self._read_output, args=(self._process.stderr,), daemon=True)
         self._listener.start()
@@ -79,9 +82,10 @@ class ScriptProcess:
     def next_batch(self, seconds: float) -> list[Message] | None:
         """Empty if nothing comes in that time, and None once nothing more will."""
         try:
-            return None if self._is_stopped else self._batches.get(timeout=seconds)
+            data = b"" if self._is_stopped else self._batches.get(timeout=seconds)
         except queue.Empty:
             return []
+        return _PlainUnpickler(io.BytesIO(data)).load() if data else None
 
     def wait(self) -> int:
         """The exit status, once the script has said its last."""
@@ -100,16 +104,17 @@ class ScriptProcess:
             self._listener.join(timeout=1)
 
     def _read_messages(self, pipe: IO[bytes]) -> None:
-        with pipe, contextlib.suppress(Exception):  # a stream that is cut off can raise nearly anything
-            while not self._is_stopped:
-                self._pass_on(_PlainUnpickler(pipe).load())
-        self._pass_on(None)
+        with pipe:
+            while length := int.from_bytes(pipe.read(LENGTH_BYTES)):
+                if len(data := pipe.read(length)) == length:
+                    self._pass_on(data)
+        self._pass_on(b"")
 
-    def _pass_on(self, batch: list[Message] | None) -> None:
+    def _pass_on(self, batch: bytes) -> None:
         while not self._is_stopped:
             with contextlib.suppress(queue.Full):
-                return self._batches.put(batch, timeout=0.2)
-        return None
+                self._batches.put(batch, timeout=0.2)
+                return
 
     def _read_output(self, pipe: IO[bytes]) -> None:
         with io.TextIOWrapper(pipe, "utf-8", "replace", newline="") as text:

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 
-from cliff_tui.debugging.fitting import Comparison
+from cliff_tui.debugging.accounts import Comparison
 from cliff_tui.debugging.judgement import CheckedUpdate, Difference, checked_update
 from cliff_tui.debugging.pairing import SKIPPED, Pairing, Stray
 from cliff_tui.debugging.stretch import Stretch

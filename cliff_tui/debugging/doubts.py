@@ -3,17 +3,17 @@
 import numpy as np
 
 from cliff_tui.arrays import Bools
-from cliff_tui.debugging.fitting import Comparison, Fitter, Required, with_updates
-from cliff_tui.debugging.pairing import SKIPPED
+from cliff_tui.debugging.accounts import Comparison, Required
+from cliff_tui.debugging.fitting import Fitter, with_updates
+from cliff_tui.debugging.pairing import SKIPPED, Updates
 
 _ENOUGH_TO_ANCHOR = 5
 
 
-def checkable_rows(fitter: Fitter, has_gaps: Bools) -> Bools:
+def checkable_rows(updates: Updates) -> Bools:
     """Those that hang neither on a dictionary's default, nor on a move that was never made and may be illegal."""
-    updates = fitter.updates
     best_tried = np.where(updates.is_tried_next, updates.next_values, -np.inf).max(axis=1)
-    return ~has_gaps & (updates.terminated | (best_tried == updates.next_values.max(axis=1)))
+    return ~np.isnan(updates.before) & (updates.terminated | (best_tried == updates.next_values.max(axis=1)))
 
 
 def is_another_method(fitter: Fitter, nearest: Comparison) -> str:
@@ -32,22 +32,33 @@ def is_another_method(fitter: Fitter, nearest: Comparison) -> str:
     )
 
 
-def doubt_about(fitter: Fitter, nearest: Comparison, is_anchored: bool) -> str:
-    """For differences that no known mistake explains. `is_anchored` if the rule is not in question."""
-    updates, right, differs = fitter.updates, nearest.right, nearest.differs
-    change, tolerance = updates.got - updates.before, nearest.tolerance
-    if nearest.n_differing > len(updates) / 10 and not (updates.site == SKIPPED)[differs].any():
-        values = updates.other_next_values
-        is_double = nearest.account.algo == "double-q"
-        lowest = np.where(updates.is_tried_next.all(axis=1) & (not is_double), values.mean(axis=1), values.min(axis=1))
-        bounds = (
-            right.new + nearest.alpha * right.discount * (np.where(updates.terminated, 0, each) - right.next_value)
-            for each in (lowest, values.max(axis=1))
-        )
-        if ((updates.got >= next(bounds) - tolerance) & (updates.got <= next(bounds) + tolerance)).all():
+def doubt_about(fitter: Fitter, required: Required, nearest: Comparison, is_anchored: bool) -> str:
+    """For differences that no known mistake explains. `is_anchored` if the kind of rule is not in question."""
+    updates = fitter.updates
+    if nearest.n_differing > len(updates) / 10 and not (updates.site == SKIPPED)[nearest.differs].any():
+        if _uses_some_average(nearest):
             return "other-average"
-        error = right.target - updates.before
-        is_towards = (change * np.sign(error) > 0) & (abs(change) <= abs(error) + tolerance)
-        if is_towards[differs].all():
+        others = (fitter.compare(nearest.account._replace(algo=algo)) for algo in required.algos)
+        if any(_moves_towards_target(each) for each in others if each):
             return "other-step-sizes"
     return "" if is_anchored or nearest.n_telling >= _ENOUGH_TO_ANCHOR else "no-rule-fits"
+
+
+def _uses_some_average(comparison: Comparison) -> bool:
+    """One that favours the better moves, as a softmax does. Double Q's other table may rank them in any way."""
+    updates, right, values = comparison.updates, comparison.right, comparison.updates.other_next_values
+    is_ranked = updates.is_tried_next.all(axis=1) & (comparison.account.algo != "double-q")
+    lowest, highest = (
+        right.new + comparison.alpha * right.discount * (np.where(updates.terminated, 0, value) - right.next_value)
+        for value in (np.where(is_ranked, values.mean(axis=1), values.min(axis=1)), values.max(axis=1))
+    )
+    return bool(
+        ((updates.got >= lowest - comparison.tolerance) & (updates.got <= highest + comparison.tolerance)).all()
+    )
+
+
+def _moves_towards_target(comparison: Comparison) -> bool:
+    updates = comparison.updates
+    change, error = updates.got - updates.before, comparison.right.target - updates.before
+    is_towards = (change * np.sign(error) > 0) & (abs(change) <= abs(error) + comparison.tolerance)
+    return bool(is_towards[comparison.differs & ~updates.is_cut_short].all())

@@ -1,5 +1,8 @@
 """Estimates that a few wrong updates, or many, do not disturb."""
 
+import math
+from collections.abc import Hashable, Sequence
+
 import numpy as np
 
 from cliff_tui.arrays import Floats, Ints
@@ -43,6 +46,18 @@ def decaying(keys: Ints, precise: Floats, rough: Floats) -> Floats | None:
     levels = np.concatenate([[1.0], np.minimum.accumulate(np.median(windows, axis=1)), [0.0]])
     highest, lowest = levels[np.searchsorted(known, keys, "right")], levels[np.searchsorted(known, keys, "left") + 1]
     return np.where(np.isfinite(rough), rough, highest).clip(lowest * (1 - _SLACK), highest * (1 + _SLACK))
+
+
+def falling_in_each_group(groups: Sequence[Hashable], precise: Floats, rough: Floats) -> Floats | None:
+    """As `decaying`, for a number that each group keeps for itself. None if the groups are too small to tell."""
+    found, latest = np.ones(len(groups)), dict[Hashable, float]()
+    for row, (group, value) in enumerate(zip(groups, rough.tolist(), strict=True)):
+        highest = latest.get(group, 1.0)
+        lowest = highest / 10 if group in latest else 1e-4
+        found[row] = highest if math.isnan(value) else min(max(value, lowest), highest * (1 + _SLACK))
+        if not math.isnan(precise[row]):
+            latest[group] = found[row]
+    return found if np.isfinite(precise).sum() > 5 * len(latest) else None
 
 
 def solve_neighbours(x: Floats, y: Floats, total: Floats, order: Ints) -> tuple[Floats, Floats]:

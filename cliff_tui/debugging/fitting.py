@@ -1,74 +1,22 @@
 """Finds the rule, α and γ that the most updates agree with. The plainest account that explains them all wins."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
-from typing import Literal, NamedTuple, TypeAlias
+from itertools import product
 
 import numpy as np
 
 from cliff_tui.arrays import Bools, Floats, Ints
-from cliff_tui.debugging.estimates import commonest, decaying, solve_neighbours
+from cliff_tui.debugging.accounts import SAMPLING, Account, Comparison, Law, Required, Schedule
+from cliff_tui.debugging.estimates import decaying, falling_in_each_group
 from cliff_tui.debugging.pairing import ANY_ACTION, SKIPPED, Updates
 from cliff_tui.debugging.reshaping import Reshaping, RewardClasses
 from cliff_tui.debugging.rules import Targets, right_updates
+from cliff_tui.debugging.suggestions import suggest
 
-Law: TypeAlias = Literal["constant", "variable", "1/N", "episode", "step", "visits", "state visits", "each pair"]
 _DECAYS: tuple[Law, ...] = ("episode", "step", "visits", "state visits")
-_USUAL_GAMMAS = (1.0, 0.99, 0.95, 0.9, 0.999, 0.995, 0.98, 0.97, 0.96, 0.85, 0.8, 0.75, 0.7, 0.6, 0.5)
 _PRECISE = 2000  # an update that moves by so many times the tolerance shows its α well
-
-
-class Schedule(NamedTuple):
-    """How α, or Expected SARSA's ε, is set: it is constant, or in a variable, or it decays with something."""
-
-    law: Law
-    value: float = 0.0
-    variable: str = ""
-
-
-class Account(NamedTuple):
-    algo: str
-    alpha: Schedule
-    gamma: float
-    epsilon: Schedule = Schedule("constant")
-    reshaping: Reshaping | None = None
-
-    @property
-    def is_plain(self) -> bool:
-        """It has too few numbers of its own to fit a mistake by chance."""
-        return {self.alpha.law, self.epsilon.law} <= {"constant", "variable", "1/N"} and self.reshaping is None
-
-
-class Required(NamedTuple):
-    """What the script is held to."""
-
-    algos: Sequence[str]
-    alpha: float | None = None
-    gamma: float | None = None
-
-
-@dataclass(frozen=True, eq=False)
-class Comparison:
-    account: Account
-    updates: Updates
-    alpha: Floats
-    next_action: Ints
-    right: Targets
-    tolerance: Floats
-
-    @cached_property
-    def differs(self) -> Bools:
-        return ~(abs(self.right.new - self.updates.got) <= self.tolerance) & np.isfinite(self.right.new)
-
-    @cached_property
-    def n_differing(self) -> int:
-        return int(self.differs.sum())
-
-    @cached_property
-    def n_telling(self) -> int:
-        """The updates that agree, and that changed something. Writing 0 over 0 agrees with any rule."""
-        return int((~self.differs & (abs(self.right.new - self.updates.before) > 10 * self.tolerance)).sum())
 
 
 class Fitter:
@@ -77,9 +25,7 @@ class Fitter:
         self._change, self._ones = updates.got - updates.before, np.ones(len(updates))
         self._classes = RewardClasses(updates)
         self._rewards: dict[int, tuple[Reshaping | None, Floats]] = {id(None): (None, updates.rewards)}
-        self._greedy = np.where(
-            updates.next_action == ANY_ACTION, updates.next_values.argmax(axis=1), updates.next_action
-        )
+        self._has_decayed = False  # in the stretches before
 
     def best(self, required: Required, first: Sequence[Account] = (), is_thorough: bool = True) -> Comparison:
         """An account that is not plain must explain twice as much to be preferred."""
@@ -112,14 +58,13 @@ class Fitter:
             epsilon = decaying(self._keys(account.epsilon.law), *implied)
         if epsilon is None:
             return None
-        next_action = self._greedy
+        next_action = self.updates.likely_next_action
         if alpha is None and account.alpha.law != "variable":
             alpha = self._decaying_alpha(account, self._targets(account, epsilon))
         if alpha is None:
             return None
         right = right_updates(account.algo, updates, rewards, alpha, account.gamma, epsilon, next_action)
-        is_free = (updates.next_action == ANY_ACTION) & ~updates.terminated
-        if "sarsa" in account.algo and account.algo != "expected-sarsa" and is_free.any():
+        if (is_free := self._is_guessed(account)).any():
             implied_value = (updates.before + self._change / alpha - right.reward) / right.discount
             nearest = np.nan_to_num(abs(updates.next_values - implied_value[:, None]), nan=np.inf).argmin(axis=1)
             next_action = np.where(is_free, nearest, next_action)
@@ -162,6 +107,7 @@ class Fitter:
         return named
 
     def _accounts(self, required: Required, first: Sequence[Account], is_thorough: bool) -> Iterator[Account]:
+        self._has_decayed = any(account.alpha.law in _DECAYS for account in first)
         yield from first
         plain = []
         for algo in required.algos:
@@ -170,6 +116,8 @@ class Fitter:
                 yield account
         if not is_thorough:
             return
+        for account in first:  # the goal, say, may only now have been reached
+            yield from self._reshaped(account)
         for account in plain if required.alpha is None else ():
             if account.alpha == plain[0].alpha:
                 yield from (account._replace(alpha=Schedule(law)) for law in (*_DECAYS, "each pair"))
@@ -177,29 +125,27 @@ class Fitter:
             if account.algo == "expected-sarsa" and account.epsilon.law == "constant":
                 yield from (account._replace(epsilon=Schedule(law)) for law in ("episode", "step"))
         for account in plain:
-            if account.gamma > 0 and (comparison := self.compare(account)):
-                right = comparison.right
-                implied = self.updates.before + self._change / comparison.alpha - right.discount * right.next_value
-                implied[self.updates.site == SKIPPED] = np.nan
-                yield from (
-                    account._replace(reshaping=each) for each in self._classes.reshapings(implied, account.gamma)
-                )
+            yield from self._reshaped(account)
 
     def _plain_accounts(self, algo: str, required: Required) -> Iterator[Account]:
         """The script's own variables are tried first, and then what the updates themselves suggest."""
-        alphas = self._schedules("alpha") if required.alpha is None else [Schedule("constant", required.alpha)]
         gammas = [float(values[0]) for values in self.named("gamma").values() if 0 <= values[0] <= 1]
-        epsilons = self._schedules("epsilon") if algo == "expected-sarsa" else []
-        seen_alphas, seen_gammas, seen_epsilons = self._suggested(algo)
-        if required.alpha is None:
-            alphas += [*(Schedule("constant", value) for value in seen_alphas), Schedule("1/N")]
-        gammas = [required.gamma] if required.gamma is not None else [*gammas, *seen_gammas] or [1.0]
-        epsilons += [Schedule("constant", value) for value in seen_epsilons] or [
-            Schedule("constant", 0.1 * (algo == "expected-sarsa"))
-        ]
-        for gamma in dict.fromkeys(gammas):
-            for alpha in dict.fromkeys(alphas):
-                yield from (Account(algo, alpha, gamma, epsilon) for epsilon in dict.fromkeys(epsilons))
+        seen = suggest(algo, self.updates, self._classes.of("move")[1], gammas)
+        gammas = [required.gamma] if required.gamma is not None else [*gammas, *seen.gammas] or [1.0]
+        alphas = [*self._schedules("alpha"), *(Schedule("constant", alpha) for alpha in seen.alphas), Schedule("1/N")]
+        alphas = alphas if required.alpha is None else [Schedule("constant", required.alpha)]
+        epsilons = [*self._schedules("epsilon"), *(Schedule("constant", each) for each in seen.epsilons or [0.1])]
+        epsilons = epsilons if algo == "expected-sarsa" else [Schedule("constant")]
+        for gamma, alpha, epsilon in product(dict.fromkeys(gammas), dict.fromkeys(alphas), dict.fromkeys(epsilons)):
+            yield Account(algo, alpha, gamma, epsilon)
+
+    def _reshaped(self, account: Account) -> Iterator[Account]:
+        updates = self.updates
+        if account.gamma > 0 and (comparison := self.compare(account)):
+            future = comparison.right.discount * comparison.right.next_value
+            is_sure = (updates.site != SKIPPED) & ~(updates.is_cut_short & (updates.length > 1))
+            implied = np.where(is_sure, updates.before + self._change / comparison.alpha - future, np.nan)
+            yield from (account._replace(reshaping=each) for each in self._classes.reshapings(implied, account.gamma))
 
     def _schedules(self, role: str) -> list[Schedule]:
         return [
@@ -208,56 +154,11 @@ class Fitter:
             if values.min() >= 0 and (values.max() <= 1 or role == "epsilon")
         ]
 
-    def _suggested(self, algo: str) -> tuple[list[float], list[float], list[float]]:
-        """Values of α, γ and ε that many updates point to. A change is α·(r − Q) + α·γ·(next value)."""
-        updates, change = self.updates, np.where(self.updates.site == SKIPPED, np.nan, self._change)
-        unit = self._targets(Account(algo, Schedule("constant"), 1.0), 0 * self._ones)
-        error, next_value, is_one_step = unit.reward - updates.before, unit.next_value, updates.length == 1
-        is_even = np.ptp(updates.next_values, axis=1) == 0
-        has_no_future = updates.terminated | ((next_value == 0) & (is_even | (algo != "expected-sarsa")))
-        alphas = commonest((change / error)[has_no_future & is_one_step])
-        # Between two updates for the same move the reward drops out, whatever the script has made of it.
-        by_move = np.argsort(self._classes.of("move")[1][updates.move], kind="stable")
-        d_before, d_next, d_change = (
-            np.diff(each[by_move], prepend=np.nan) for each in (-updates.before, next_value, change)
-        )
-        solved = [
-            solve_neighbours(error, next_value, change, np.arange(len(updates))),
-            solve_neighbours(error, next_value, change, np.argsort(updates.visits, kind="stable")),
-            solve_neighbours(d_before, d_next, d_change, np.arange(len(updates))),
-        ]
-        alphas += [value for alpha, _ in solved[::2] for value in commonest(alpha)]
-        alphas += commonest(-np.diff(change[by_move]) / np.diff(updates.before[by_move]))
-        gammas = [value for alpha, product in solved for value in commonest(product / alpha)]
-        gammas += [value for product, alpha in solved[:1] for value in commonest((alpha / product).round(2))]
-        epsilons = []
-        for alpha in alphas[:1]:
-            gammas += commonest((change / alpha - error) / next_value)
-            if algo == "expected-sarsa":
-                spread = self._targets(Account(algo, Schedule("constant"), 1.0), self._ones).next_value - next_value
-                gamma, product = solve_neighbours(next_value, spread, change / alpha - error, np.arange(len(updates)))
-                gammas, epsilons = commonest(gamma) + gammas[:1], commonest(product / gamma)
-        if not is_one_step.all():
-            alphas, gammas = self._suggested_for_windows(algo)
-        return (
-            [min(value, 1.0) for value in alphas if 0 < value <= 1 + 1e-6],
-            [min(each, 1.0) for value in gammas for each in (round(value, 3), value) if 0 <= each <= 1 + 1e-6],
-            [value for value in epsilons if 0 < value <= 1],
-        )
-
-    def _suggested_for_windows(self, algo: str) -> tuple[list[float], list[float]]:
-        """γ is not linear in an n-step target, so the usual values are tried, for the one that steadies α most."""
-        steadiness = {}
-        for gamma in (*(float(values[0]) for values in self.named("gamma").values()), *_USUAL_GAMMAS):
-            target = self._targets(Account(algo, Schedule("constant"), gamma), self._ones).target
-            implied = self._change / (target - self.updates.before)
-            steadiness[gamma] = int((abs(np.diff(implied)) < 1e-5 * implied[1:]).sum()), commonest(implied)
-        gamma = max(steadiness, key=lambda each: steadiness[each][0])
-        return steadiness[gamma][1], [gamma]
-
     def _targets(self, account: Account, epsilon: Floats) -> Targets:
         rewards = self.rewards_under(account.reshaping)
-        return right_updates(account.algo, self.updates, rewards, self._ones, account.gamma, epsilon, self._greedy)
+        return right_updates(
+            account.algo, self.updates, rewards, self._ones, account.gamma, epsilon, self.updates.likely_next_action
+        )
 
     def _known(self, schedule: Schedule, role: str) -> Floats | None:
         if schedule.law == "constant":
@@ -273,31 +174,18 @@ class Fitter:
 
     def _decaying_alpha(self, account: Account, unit: Targets) -> Floats | None:
         updates, error = self.updates, unit.target - self.updates.before
-        rough = np.where(updates.site == SKIPPED, np.nan, self._change / error)
-        is_sure = (updates.next_action != ANY_ACTION) | updates.terminated | ("sarsa" not in account.algo)
-        is_sure |= account.algo == "expected-sarsa"
-        is_precise = (abs(self._change) > _PRECISE * self._tolerance(unit, self._ones)) & is_sure
-        precise = np.where(is_precise, rough, np.nan)
-        if account.alpha.law != "each pair":
-            alpha = decaying(self._keys(account.alpha.law), precise, np.where(is_sure, rough, np.nan))
-            # With no update large enough to measure, α has all but gone, unless it never moved anything.
-            return alpha if alpha is not None or not self._change.any() else np.nan_to_num(rough).clip(0, 1)
-        return self._falling_for_each_pair(rough, is_precise)
+        rough = np.where((updates.site == SKIPPED) | self._is_guessed(account), np.nan, self._change / error)
+        precise = np.where(abs(self._change) > _PRECISE * self._tolerance(unit, self._ones), rough, np.nan)
+        if account.alpha.law == "each pair":
+            pairs = zip(updates.table.tolist(), updates.state.tolist(), updates.action.tolist(), strict=True)
+            return falling_in_each_group(list(pairs), precise, rough)
+        alpha = decaying(self._keys(account.alpha.law), precise, rough)
+        # Late in a run there may be no update large enough to measure α by.
+        return np.nan_to_num(rough).clip(0, 1) if alpha is None and self._has_decayed else alpha
 
-    def _falling_for_each_pair(self, rough: Floats, is_precise: Bools) -> Floats | None:
-        updates, alpha = self.updates, self._ones.copy()
-        latest: dict[tuple[int, int, int], float] = {}
-        pairs = zip(updates.table.tolist(), updates.state.tolist(), updates.action.tolist(), strict=True)
-        for row, (pair, value, is_measured) in enumerate(zip(pairs, rough.tolist(), is_precise.tolist(), strict=True)):
-            highest = latest.get(pair, 1.0)
-            alpha[row] = (
-                min(max(value, highest / 10 if pair in latest else 1e-4), highest * 1.002)
-                if value == value
-                else highest
-            )
-            if is_measured:
-                latest[pair] = alpha[row]
-        return alpha if is_precise.sum() > 5 * len(latest) else None
+    def _is_guessed(self, account: Account) -> Bools:
+        """The rows whose target has an a′ that was never taken."""
+        return (self.updates.next_action == ANY_ACTION) & ~self.updates.terminated & (account.algo in SAMPLING)
 
     def _implied_epsilon(self, account: Account, alpha: Floats) -> tuple[Floats, Floats]:
         greedy, uniform = (self._targets(account, epsilon * self._ones) for epsilon in (0, 1))

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from cliff_tui.debugging.fitting import Account, Comparison
+from cliff_tui.debugging.accounts import Account, Comparison
 from cliff_tui.debugging.pairing import Pairing
 from cliff_tui.debugging.recording import ScriptStep
 from cliff_tui.debugging.stretch import Stretch
@@ -21,7 +21,6 @@ class Method(NamedTuple):
     n: int = 1
     lambda_: float | None = None
     trace_kind: str = "replacing"
-    planning: float = 0  # updates a step
     alike: tuple[str, ...] = ()  # other rules that its updates do not rule out
 
 

@@ -10,7 +10,9 @@ PathOf: TypeAlias = Callable[[Hashable, Hashable], Keys]
 # The steps of some episodes, each with the paths that were written after it.
 Sightings: TypeAlias = Sequence[Sequence[tuple[ScriptStep, Sequence[Keys]]]]
 
-_LONGEST_LAG, _LONGEST_LEARNT_LAG, _LEAST_EVIDENCE = 128, 8, 20
+_Writing: TypeAlias = tuple[list[Keys], int, set[Keys]]  # where each move of an episode is due; a step; what it wrote
+
+_LONGEST_LAG, _LONGEST_LEARNT_LAG, _LEAST_EVIDENCE, _SAMPLE = 128, 8, 20, 600
 
 
 class Indexing(NamedTuple):
@@ -19,14 +21,20 @@ class Indexing(NamedTuple):
     prefixes: tuple[Keys, ...] = ((),)  # two, where one container holds both of Double Q's tables
 
 
-def find_indexing(table: ScriptTable, sightings: Sightings, n_states: int | None, n_actions: int) -> Indexing | None:
-    """The usual indexing that fits the writes, or else any that does. Failing both, the writes are misplaced."""
-    usual = [
-        _with_best_lag(Indexing(path_of, 0, prefixes), sightings)
-        for path_of, prefixes in _usual_indexings(table, sightings, n_states, n_actions)
-    ]
-    share, best = max(usual, key=lambda each: each[0], default=(0.0, None))
-    return best if share > 0.9 else _learnt_indexing(sightings) or (best and best._replace(lag=0))
+def find_indexing(
+    table: ScriptTable, sight: Callable[[int | None], Sightings], n_states: int | None, n_actions: int
+) -> Indexing | None:
+    """The usual indexing that fits the writes, or else any that does. Failing both, the writes are misplaced.
+
+    `sight` gives so many steps, or all.
+    """
+    sample, best = sight(_SAMPLE), None
+    for path_of, prefixes in _usual_indexings(table, sample, n_states, n_actions):
+        found = _with_best_lag(Indexing(path_of, 0, prefixes), sample)
+        if found[0] > 0.9:
+            return found[1]
+        best = found if best is None or found[0] > best[0] else best
+    return _learnt_indexing(sight(None)) or (best[1]._replace(lag=0) if best else None)
 
 
 def parts_of(value: Hashable) -> Keys:
@@ -76,27 +84,25 @@ def _has_these_states(table: ScriptTable, steps: Sequence[ScriptStep], skipped: 
 
 def _with_best_lag(indexing: Indexing, sightings: Sightings) -> tuple[float, Indexing]:
     """With the share of the steps that write where it says."""
-    episodes = [
-        [
-            (indexing.path_of(step.state, step.action), {path[len(indexing.prefixes[0]) :] for path in paths})
-            for step, paths in episode
-        ]
-        for episode in sightings
-    ]
-    n_writing, best = sum(bool(written) for episode in episodes for _, written in episode), (-1.0, indexing)
-    for lag in range(_LONGEST_LAG):
+    n_skipped, writings = len(indexing.prefixes[0]), []
+    for episode in sightings:
+        due = [indexing.path_of(step.state, step.action) for step, _ in episode]
+        writings += [(due, at, {path[n_skipped:] for path in paths}) for at, (_, paths) in enumerate(episode) if paths]
+
+    def misses(lag: int, among: list[_Writing]) -> list[_Writing]:
         # The updates that wait when an episode ends are all made then.
-        hits = sum(
-            episode[max(at - lag, 0)][0] in written
-            for episode in episodes
-            for at, (_, written) in enumerate(episode)
-            if written and (at >= lag or at == len(episode) - 1)
-        )
-        share = hits / n_writing if n_writing else 1.0
-        best = (share, indexing._replace(lag=lag)) if share > best[0] else best
-        if share == 1:
-            break
-    return best
+        return [
+            (due, at, written)
+            for due, at, written in among
+            if due[max(at - lag, 0)] not in written or (at < lag and at != len(due) - 1)
+        ]
+
+    best_lag, fewest = 0, misses(0, writings)
+    for lag in range(1, _LONGEST_LAG):
+        some = fewest[:: len(fewest) // _LEAST_EVIDENCE + 1]
+        if 2 * len(misses(lag, some)) < len(some) and len(missed := misses(lag, writings)) < len(fewest):
+            best_lag, fewest = lag, missed
+    return 1 - len(fewest) / max(len(writings), 1), indexing._replace(lag=best_lag)
 
 
 def _learnt_indexing(sightings: Sightings) -> Indexing | None:

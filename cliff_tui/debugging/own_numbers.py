@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cliff_tui.debugging.fitting import Account, Fitter, Required, Schedule
+from cliff_tui.debugging.accounts import Account, Required, Schedule
+from cliff_tui.debugging.fitting import Fitter
 
 
 class Contradiction(NamedTuple):

@@ -61,15 +61,22 @@ class Updates:
     def only(self, rows: Bools | slice) -> Self:
         return replace(self, **{each.name: getattr(self, each.name)[rows] for each in fields(self)[2:]})
 
-    def with_missing_as_zero(self) -> Self:
+    def with_missing_as(self, default: float) -> Self:
         names = "before", "own_values", "next_values", "other_next_values"
-        filled: dict[str, Any] = {name: np.where(np.isnan(each := getattr(self, name)), 0.0, each) for name in names}
-        return replace(self, **filled, got=np.where((self.site == SKIPPED) & np.isnan(self.got), 0.0, self.got))
+        filled: dict[str, Any] = {
+            name: np.where(np.isnan(each := getattr(self, name)), default, each) for name in names
+        }
+        return replace(self, **filled, got=np.where((self.site == SKIPPED) & np.isnan(self.got), default, self.got))
 
     @cached_property
     def rewards(self) -> Floats:
         """By move."""
         return np.array([move.reward for move in self.moves])
+
+    @cached_property
+    def likely_next_action(self) -> Ints:
+        """The greedy one, where none was taken."""
+        return np.where(self.next_action == ANY_ACTION, self.next_values.argmax(axis=1), self.next_action)
 
     @cached_property
     def episode(self) -> Ints:
@@ -138,8 +145,8 @@ class Pairing:
         stretch, values = self.stretch, self._values
         row, row_slot, made = None, NO_SLOT, set()
         for site, slot, value in stretch.writes[at]:
-            table, *pair = stretch.places.get(slot, (0, -1, -1))
-            move = next((move for move in due if [*stretch.pairs[move]] == pair), None)
+            table, state, action = stretch.places.get(slot, (0, -1, -1))
+            move = next((move for move in due if stretch.pairs[move] == (state, action)), None)
             if site not in self._sites:
                 made.add(slot)
             elif move is not None:
@@ -152,7 +159,7 @@ class Pairing:
             elif value != values[slot] and slot != NO_SLOT and not (math.isnan(values[slot]) and value == 0):
                 self.strays.append(Stray(at, site, slot, values[slot], value))
             values[slot] = value
-        if at == span[-1] and not stretch.steps[at].terminated:
+        if not due or (at == span[-1] and not stretch.steps[at].terminated):
             return  # nothing is lost if an episode that is cut short leaves its last updates unmade
         # A statement that ran and changed nothing is where the update was lost.
         idle_site = next((site for site, slot, _ in stretch.writes[at] if slot == NO_SLOT), SKIPPED)
@@ -165,10 +172,10 @@ class Pairing:
         """The move's own entry, from the table as it was before any entry changed."""
         (state, action), values = self.stretch.pairs[at], self._values
         own, writes = self.stretch.slots[0][state][action], self.stretch.writes[at]
-        for site, slot, value in writes:
+        updates = [write for write in writes if write[0] in self._sites]
+        for site, slot, value in writes if len(updates) < len(writes) else ():
             if site not in self._sites and math.isnan(values[slot]):
                 values[slot] = value
-        updates = [write for write in writes if write[0] in self._sites]
         site, _, got = next(
             (write for write in updates if write[1] == own), (updates[0][0] if updates else SKIPPED, own, values[own])
         )

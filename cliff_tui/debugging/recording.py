@@ -123,8 +123,9 @@ class Recording:
             elif kind == messages.STEP:
                 self._add_step(message)
             elif kind == messages.WRITES:
-                self._writes.append(message)
-                self._n_writes += len(message[3])
+                slots, values = memoryview(message[3]).cast("q"), memoryview(message[4]).cast("d")
+                self._writes.append((*message[:3], slots, values))
+                self._n_writes += len(slots)
             elif kind == messages.RECORD:
                 self._add_record(message)
             else:

@@ -4,11 +4,12 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
+from operator import itemgetter
 from typing import Literal, TypeAlias
 
 import numpy as np
 
-from cliff_tui.debugging.layouts import Indexing, find_indexing
+from cliff_tui.debugging.layouts import Indexing, Sightings, find_indexing
 from cliff_tui.debugging.probe import messages
 from cliff_tui.debugging.recording import Keys, NamedNumbers, Recording, ScriptEpisode
 
@@ -16,6 +17,7 @@ Write: TypeAlias = tuple[int, int, float]  # site, slot and value
 Pattern: TypeAlias = Literal["one entry", "planning", "traces", "episode end", "unknown"]
 NO_SLOT = -1  # the last of the values, which is NaN
 _NONE: NamedNumbers = []
+_SITE = itemgetter(0)
 _BURST, _MOST_ACTIONS = 32, 64
 
 
@@ -70,7 +72,7 @@ class Stretch:
         sites: Counter[int] = Counter()
         overwriting, gentle = set(), set()
         for changes in self.changes:
-            of_step = Counter(site for site, _, _, _ in changes) if len(changes) > 1 else {c[0]: 1 for c in changes}
+            of_step = Counter(map(_SITE, changes)) if len(changes) > 1 else {change[0]: 1 for change in changes}
             for site, count in of_step.items():
                 sites[site] += 1
                 if count < _BURST and (count == 1 or site not in self._bulk_sites):
@@ -83,13 +85,7 @@ class Stretch:
 
     @cached_property
     def indexing(self) -> Indexing | None:
-        table = self.tables[0]
-        paths = [path for each in self.tables if each.slots for path in each.entries]
-        sightings = [
-            [(self.steps[at], [paths[slot] for slot in self._telling_slots(at)]) for at in span] for span in self.spans
-        ]
-        sightings = [episode for episode in sightings if any(written for _, written in episode)] or sightings
-        return find_indexing(table, sightings, self.environment.get("n_states"), len(self.actions))
+        return find_indexing(self.tables[0], self._sightings, self.environment.get("n_states"), len(self.actions))
 
     @cached_property
     def slots(self) -> list[list[list[int]]]:
@@ -146,6 +142,17 @@ class Stretch:
         if has_repeats:
             return "unknown" if self._bulk_sites & set(sites) else "planning"
         return "traces" if len(self.slots) == 1 and self.indexing and not self.indexing.lag else "unknown"
+
+    def _sightings(self, enough: int | None) -> Sightings:
+        """Whole episodes, until so many steps have written something."""
+        paths = [path for table in self.tables if table.slots for path in table.entries]
+        episodes, n_writing = [], 0
+        for span in self.spans:
+            episodes.append([(self.steps[at], [paths[slot] for slot in self._telling_slots(at)]) for at in span])
+            n_writing += sum(bool(written) for _, written in episodes[-1])
+            if enough and n_writing >= enough:
+                break
+        return episodes
 
     def _telling_slots(self, at: int) -> list[int]:
         """Those written after a step. Of many, only the ones that changed say anything."""

@@ -1,6 +1,8 @@
 """Checks that each step's error is shared among the earlier moves as SARSA(λ) shares it."""
 
+import math
 from collections import Counter
+from operator import itemgetter
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
@@ -9,8 +11,10 @@ import numpy as np
 from cliff_tui.algorithms.journal import Journal
 from cliff_tui.algorithms.traces import sarsa_lambda
 from cliff_tui.arrays import Bools, Floats
+from cliff_tui.debugging.accounts import Comparison
 from cliff_tui.debugging.estimates import commonest
-from cliff_tui.debugging.fitting import Comparison
+from cliff_tui.debugging.fitting import Fitter
+from cliff_tui.debugging.judgement import Method
 from cliff_tui.debugging.pairing import ANY_ACTION, Pairing
 from cliff_tui.debugging.stretch import NO_SLOT
 
@@ -32,7 +36,8 @@ class TraceFit(NamedTuple):
     kind: str
     lambda_: float
     first_wrong: WrongShare | None
-    outlive_episodes: bool = False
+    cause: str = ""
+    facts: tuple[tuple[str, object], ...] = ()
 
 
 class WholeTraces:
@@ -56,6 +61,21 @@ class WholeTraces:
         self.values[state, action] = kept + 1
 
 
+def check_traces(pairing: Pairing, fitter: Fitter, own: Comparison, earlier: Method | None) -> TraceFit:
+    """λ is measured, but a script that has a variable for it is held to that."""
+    gamma, rewards = own.account.gamma, fitter.rewards_under(own.account.reshaping)
+    named = {name: float(values[0]) for name, values in fitter.named("lambda").items() if np.ptp(values) == 0}
+    guesses = _measured_lambda(pairing, gamma), earlier and earlier.lambda_, *named.values(), 0.0
+    used = next(guess for guess in guesses if isinstance(guess, float))
+    # A variable such as `trace_decay` may hold γλ.
+    allowed = [*named.values(), *(value / gamma for name, value in named.items() if "decay" in name and gamma)]
+    held = next((each for each in allowed if math.isclose(each, used, abs_tol=1e-4)), (*allowed, min(used, 1.0))[0])
+    fit = _fit_traces(pairing, own, rewards, held, earlier.trace_kind if earlier else KINDS[0])
+    if fit.first_wrong and not fit.cause and not _fit_traces(pairing, own, rewards, used, fit.kind).first_wrong:
+        return fit._replace(cause="trace-decay", facts=(("held", held * gamma), ("used", used * gamma)))
+    return fit
+
+
 def first_visits(pairing: Pairing) -> Bools:
     """The updates whose own trace is 1, whatever kind the script keeps."""
     updates, seen = pairing.real, Counter[tuple[int, int, int]]()
@@ -67,7 +87,7 @@ def first_visits(pairing: Pairing) -> Bools:
     return is_first
 
 
-def measured_lambda(pairing: Pairing, gamma: float) -> float | None:
+def _measured_lambda(pairing: Pairing, gamma: float) -> float | None:
     """The move before gets γλ of what the last move gets."""
     stretch, updates, ratios = pairing.stretch, pairing.real, []
     is_first = first_visits(pairing)
@@ -79,7 +99,7 @@ def measured_lambda(pairing: Pairing, gamma: float) -> float | None:
     return next((round(ratio / gamma, 5) for ratio in commonest(np.array(ratios)) if gamma), None)
 
 
-def fit_traces(pairing: Pairing, own: Comparison, rewards: Floats, lambda_: float, first_kind: str) -> TraceFit:
+def _fit_traces(pairing: Pairing, own: Comparison, rewards: Floats, lambda_: float, first_kind: str) -> TraceFit:
     """`own` has a row for every step. The kind of trace that holds out longest is taken to be the script's."""
     fits = []
     for kind in dict.fromkeys([first_kind, *KINDS]):
@@ -88,14 +108,14 @@ def fit_traces(pairing: Pairing, own: Comparison, rewards: Floats, lambda_: floa
             return fits[-1]
     for fit in fits:
         if _first_wrong(pairing, own, rewards, lambda_, fit.kind, is_cleared=False) is None:
-            return fit._replace(outlive_episodes=True)
+            return fit._replace(cause="traces-kept")
     return max(fits, key=lambda fit: fit.first_wrong.row if fit.first_wrong else 0)
 
 
 def _first_wrong(
     pairing: Pairing, own: Comparison, rewards: Floats, lambda_: float, kind: str, is_cleared: bool
 ) -> WrongShare | None:
-    stretch, updates, sites = pairing.stretch, own.updates, pairing.stretch.update_sites
+    stretch, updates, sites = pairing.stretch, own.updates, set(pairing.stretch.update_sites)
     slots, values = np.array(stretch.slots[0]), np.nan_to_num(stretch.first_values)
     slots = np.vstack([slots, np.full(slots.shape[1], NO_SLOT)])  # a last row of zeros, for the end of an episode
     agent: Any = SimpleNamespace(gamma=own.account.gamma, lambda_=lambda_, journal=Journal())
@@ -104,15 +124,11 @@ def _first_wrong(
         step, (state, action) = stretch.steps[at], stretch.pairs[at]
         for writes in stretch.writes[n_applied:at]:
             _apply(values, writes)
-        made = [write for write in stretch.writes[at] if write[0] in sites]
-        others = (
-            [write for write in stretch.writes[at] if write[0] not in sites]
-            if len(made) < len(stretch.writes[at])
-            else []
-        )
+        made, others = stretch.writes[at], []
+        if not sites.issuperset(map(itemgetter(0), made)):
+            made, others = ([write for write in made if (write[0] in sites) == is_made] for is_made in (True, False))
         # Any other writes make new entries or, after an episode's last step, prepare for the next.
-        is_last = at + 1 in stretch.ends
-        _apply(values, [] if is_last else others)
+        _apply(values, others if others and at + 1 not in stretch.ends else [])
         before = values[slots]
         _apply(values, made)
         got, n_applied = values[slots], at + (not others)
@@ -152,6 +168,6 @@ def _wrong_place(
 
 def _apply(values: Floats, writes: list[tuple[int, int, float]]) -> None:
     if writes:
-        _, slots, written = zip(*writes, strict=True)
-        values[list(slots)] = written
-        values[-1] = 0.0
+        for _, slot, value in writes:
+            values[slot] = value
+        values[NO_SLOT] = 0.0

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from cliff_tui.analysis.distance import Distance
+from cliff_tui.analysis.distance import FAR, Distance
 from cliff_tui.analysis.examination import Examination
 from cliff_tui.errors import CliffError
 from cliff_tui.reports.examinations import describe_error, describe_training, distance_rows, route_rows, sum_up
@@ -20,6 +20,11 @@ _CSV_COLUMNS = ("path", "world", "slip", "order", "axes", "row_zero", "sure", "g
 _ROUTE_COLUMNS = ("outcome", "steps", "return", "success")
 _EXACT_COLUMNS = ("target", "start_error", "rms_error", "optimal_moves")
 _NO_VERDICT = dict.fromkeys(("world", "slip", "order", "axes", "row_zero", "holds", "gamma", "fall", "greedy", "exact"))
+_CAUSES = ("sign-flipped", "terminal-values", "scaled-target", "gamma-above-1", "gamma-too-low", "random-policy")
+_CAUSES_BY_FLAG = ("other-rewards", "other-world", "other-gamma", "other-algo", "other-slip", "other-fall")
+_TO_DEBUG = (
+    "A finished table does not show why. To check each update of the script that made it: cliff-tui debug SCRIPT"
+)
 
 
 class Checked(NamedTuple):
@@ -80,6 +85,15 @@ def full_report(checked: Checked) -> Iterator[Block]:
         yield Paragraph("", summing_up)
     for finding in findings:
         yield Paragraph("FAULT  " if finding.fault else "note   ", finding.message)
+    if _is_unexplained(examination) and not reading.layout.is_policy:
+        yield from ("", Paragraph("", _TO_DEBUG))
+
+
+def _is_unexplained(examination: Examination) -> bool:
+    """Something is amiss, and the values do not say why."""
+    is_far = examination.distance and examination.distance.start_values and examination.distance.misfit > FAR
+    is_amiss = examination.faults or is_far or examination.has("impossible-values")
+    return bool(is_amiss) and not any(map(examination.has, (*_CAUSES, *_CAUSES_BY_FLAG)))
 
 
 def flags_for(reading: Reading) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 from pathlib import Path
 
 from cliff_tui.algorithms.catalogue import ALGORITHMS
-from cliff_tui.debugging.fitting import Account, Schedule
+from cliff_tui.debugging.accounts import Account, Schedule
 from cliff_tui.debugging.judgement import CheckedUpdate, Difference, Method
 from cliff_tui.debugging.recording import ScriptLine, ScriptStep
 from cliff_tui.debugging.scenery import Scenery

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from cliff_tui.algorithms.catalogue import ALGORITHMS
+from cliff_tui.debugging.accounts import ONE_STEP
 from cliff_tui.debugging.behaviour import Remark
 from cliff_tui.debugging.checker import Checker
 from cliff_tui.debugging.diagnosis import Diagnosis
-from cliff_tui.debugging.judge import ONE_STEP
 from cliff_tui.debugging.recording import Recording, ScriptLine
 from cliff_tui.debugging.reshaping import Reshaping
 from cliff_tui.reports.script_updates import (

@@ -238,3 +238,9 @@ def test_the_script_does_not_outlive_debug(write, name):
         process.send_signal(getattr(signal, name))
         assert alive.read() == ""  # it returns only when the script's end is closed
     assert process.returncode != 0
+
+
+def test_check_points_here_only_when_it_cannot_name_a_cause(cli):
+    assert "cliff-tui debug SCRIPT" in " ".join(cli("check loops").out.split())
+    assert "debug" not in cli("check q-learning").out
+    assert "debug" not in cli("check loops --gamma 0.5").out

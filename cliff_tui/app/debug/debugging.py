@@ -12,7 +12,8 @@ from cliff_tui.analysis.solve import Solution, solve
 from cliff_tui.app.board.scene import Scene, View
 from cliff_tui.app.debug.feed import Feed
 from cliff_tui.app.debug.narrator import narrate
-from cliff_tui.app.debug.playback import Playback, Totals
+from cliff_tui.app.debug.playback import Playback
+from cliff_tui.app.debug.reel import Totals
 from cliff_tui.app.running.background import Background
 from cliff_tui.app.running.judge import chosen_path
 from cliff_tui.app.running.learning import FRAME_BUDGET
@@ -232,11 +233,11 @@ class Debugging(ModeState):
     def _advance(self, steps: int) -> int:
         taken, deadline = 0, time.perf_counter() + FRAME_BUDGET
         while True:
-            if (self.playback is None or self.playback.is_at_end) and (delivery := self._feed.take()):
+            if (self.playback is None or self.playback.is_at_end) and (reel := self._feed.take()):
                 if self.playback:
-                    self.playback.add(delivery)
+                    self.playback.add(reel)
                 else:
-                    self.playback = Playback(delivery)
+                    self.playback = Playback(reel)
             if self.playback is None or self.playback.is_at_end or taken == steps:
                 break
             taken += self.playback.forward(min(steps - taken, _BURST))

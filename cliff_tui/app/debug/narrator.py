@@ -1,7 +1,8 @@
 """What Debug says at the top of the screen."""
 
 from cliff_tui.algorithms.catalogue import ALGORITHMS
-from cliff_tui.app.debug.playback import Playback, Totals
+from cliff_tui.app.debug.playback import Playback
+from cliff_tui.app.debug.reel import Totals
 from cliff_tui.app.session import Narration
 from cliff_tui.debugging.checker import Checker
 from cliff_tui.reports.script_updates import describe_cause, describe_difference, describe_line, describe_step

@@ -35,8 +35,9 @@ class Channel:
         with self._lock:
             batch = self._waiting[:]
             del self._waiting[: len(batch)]
+            data = pickle.dumps(batch, protocol=4)
             try:
-                self._pipe.write(pickle.dumps(batch, protocol=4))
+                self._pipe.write(len(data).to_bytes(messages.LENGTH_BYTES, "big") + data)
                 self._pipe.flush()
             except OSError:  # `debug` has gone, and the script must not outlive it
                 os._exit(1)

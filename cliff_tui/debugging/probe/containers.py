@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import operator
 import sys
+from array import array
 from collections.abc import Mapping
 from itertools import islice
 from numbers import Real
@@ -61,7 +62,7 @@ class Container:
         """Do `holder[keys[-1]] = value`, and report it."""
         raise NotImplementedError
 
-    def changes(self) -> tuple[list[int], list[float]]:
+    def changes(self) -> tuple[bytes, bytes]:
         """The slots that have changed since they were last reported, and their values."""
         raise NotImplementedError
 
@@ -108,11 +109,11 @@ class ArrayContainer(Container):
         self._reported[slot] = new
         self._report_write(site, slot, new, old)
 
-    def changes(self) -> tuple[list[int], list[float]]:
+    def changes(self) -> tuple[bytes, bytes]:
         values = self.root.ravel()
         slots = (values != self._reported).nonzero()[0]
-        self._reported[slots] = changed = values[slots]
-        return slots.tolist(), changed.tolist()
+        self._reported[slots] = changed = values[slots].astype(float, copy=False)
+        return slots.astype("q", copy=False).tobytes(), changed.tobytes()
 
     def is_blank(self) -> bool:
         return bool(self._reported.min() == self._reported.max())
@@ -175,7 +176,7 @@ class NestedContainer(Container):
         if slots:
             self._send((messages.WRITES, self.number, site, slots, values))
 
-    def changes(self) -> tuple[list[int], list[float]]:
+    def changes(self) -> tuple[bytes, bytes]:
         self._n_keys = len(self.root)
         return self._read((), self.root)
 
@@ -210,7 +211,7 @@ class NestedContainer(Container):
         self._slot_by_keys[keys] = self._slot_by_path[path]
         return self._slot_by_path[path]
 
-    def _read(self, keys: Keys, value: Any, only_new: bool = False) -> tuple[list[int], list[float]]:
+    def _read(self, keys: Keys, value: Any, only_new: bool = False) -> tuple[bytes, bytes]:
         """Report the entries below these keys that are new, and give those that have changed."""
         rows: dict[Keys, Any] = {}
         new_paths, new_values, slots, values = [], [], [], []
@@ -227,7 +228,7 @@ class NestedContainer(Container):
         for row_keys, row in rows.items():
             self.rows.pop(self._row_ids.get(row_keys, 0), None)
             self._row_ids[row_keys], self.rows[id(row)] = id(row), (row_keys, row)
-        return slots, values
+        return array("q", slots).tobytes(), array("d", values).tobytes()
 
     def _numbers(self, keys: Keys, value: Any, rows: dict[Keys, Any]) -> Iterator[tuple[Keys, float]]:
         if isinstance(value, Real):

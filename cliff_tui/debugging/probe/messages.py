@@ -9,7 +9,7 @@ RECORD = 5  # as STEP, but from `cliff_tui.record`, so it comes after its update
 TABLE = 6  # table, names, shape (None unless it is an array), values
 ENTRIES = 7  # table, paths, values: entries that a dictionary has gained. Each takes the next slot
 WRITE = 8  # table, site, slot, value
-WRITES = 9  # table, site, slots, values
+WRITES = 9  # table, site, and the bytes of the slots (64-bit integers) and of the values (doubles)
 NUMBER_TYPE = 10  # table, its name, such as "float32"
 RETIRED = 11  # table
 PARAMETERS = 12  # table, and (role, variable, value) for each variable that is named like α, γ, ε or λ
@@ -18,4 +18,5 @@ FAILED = 14  # the exception's type, its message, file, line
 ENDED = 15  # whether it drew a plot
 SHARED_ROWS = 16  # table: several of its states have one and the same row
 
+LENGTH_BYTES = 4  # a batch is a pickled list of messages, sent after its length
 UNSEEN = -1  # the site of a change that was made by no statement that is watched

@@ -39,7 +39,8 @@ class _Rewriter(ast.NodeTransformer):
     def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
         if not isinstance(node.ctx, ast.Store):
             return node
-        root, keys = node.value, []  # type: tuple[ast.expr, list[ast.expr]]
+        root = node.value
+        keys: list[ast.expr] = []
         while isinstance(root, ast.Subscript) and _is_plain(root.slice):
             keys.insert(0, _without_index(root.slice))
             root = root.value

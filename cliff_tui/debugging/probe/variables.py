@@ -60,7 +60,7 @@ class Variables:
         while frame:
             if frame.f_code.co_filename in self._own_files:
                 frames.append(frame)
-            frame = frame.f_back
+            frame = None if frame.f_code.co_name == "<module>" else frame.f_back
         return frames
 
     def _parameters_seen_from(self, frame: FrameType) -> Iterator[tuple[str, str, str]]:
