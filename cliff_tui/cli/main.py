@@ -29,7 +29,9 @@ def run(arguments: list[str]) -> int:
     except CliffError as error:
         reporter.say(f"Error: {error}")
     except click.ClickException as error:
-        reporter.say(f"Error: {printable(error.format_message())}")
+        is_for_script = isinstance(error, click.NoSuchOption) and error.ctx and error.ctx.info_name == "debug"
+        hint = " The script's own arguments go after --." if is_for_script else ""
+        reporter.say(f"Error: {printable(error.format_message())}{hint}")
     except click.Abort:
         reporter.say("Interrupted.")
         return INTERRUPTED

@@ -1,7 +1,7 @@
 """How the agent behaves, as measured. What plainly keeps it from learning is a fault, and the rest are notes."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from typing import Any, NamedTuple
 
@@ -46,6 +46,8 @@ class Behaviour:
         self.alpha_died_at: int | None = None
         self.unsettled = 0.0  # in the latest updates: how far the targets were, as a share of the values
         self._actions: Counter[Hashable] = Counter()
+        self._explored: Counter[Hashable] = Counter()  # the times that each was taken though it was not the best
+        self._chances: dict[Hashable, float] = defaultdict(float)  # how often that would be, if all were tried evenly
         self._all_actions: list[Hashable] = []
         self._latest_endings: list[bool] = []
 
@@ -67,7 +69,9 @@ class Behaviour:
         self.n_learning_steps += sum(map(len, learning))
         self.n_past_the_end += sum(stretch.steps[at].terminated for span in learning for at in span[:-1])
         self._actions.update(stretch.steps[at].action for span in learning for at in span)
-        if judgement.pairing:  # an action that the table has no room for, or rules out, is left out on purpose
+        if (
+            judgement.pairing and not stretch.is_recorded
+        ):  # an action that the table has no room for, or rules out, is left out on purpose
             has_value = np.isfinite(np.array(stretch.first_values)[stretch.slots[0]]).any(axis=0)
             self._all_actions = [action for action, is_kept in zip(stretch.actions, has_value, strict=True) if is_kept]
         self._latest_endings = (self._latest_endings + [stretch.steps[span[-1]].terminated for span in learning])[-20:]
@@ -99,6 +103,11 @@ class Behaviour:
             yield Remark(
                 "action-never-taken", has_failed or self.choices.not_greedy >= _ENOUGH_CHOICES, {"actions": never}
             )
+        unexplored = [
+            action for action in self._all_actions if not self._explored[action] and self._chances[action] > 25
+        ]
+        if unexplored and not never:
+            yield Remark("action-never-explored", facts={"actions": unexplored})
         if self.alpha_died_at is not None and method:
             is_fault = has_failed or (self.unsettled > 0.1 and self.alpha_died_at < self.n_episodes / 10)
             yield Remark("alpha-died", is_fault, {"episode": self.alpha_died_at, "alpha": method.last_alpha})
@@ -146,6 +155,10 @@ class Behaviour:
             len(rows) * (sum(epsilons) / len(epsilons) if epsilons else math.nan),
         )
         self.choices = self.choices.plus(counted)
+        is_worse = (is_allowed & ~is_best & pairing.is_tried[states])[rows]
+        for index, action in enumerate(pairing.stretch.actions):
+            self._explored[action] += int((~is_best[rows, index] & (actions[rows] == index)).sum())
+            self._chances[action] += counted.not_greedy * is_worse[:, index].sum() / max(is_worse.sum(), 1)
         is_enough = counted.total >= 5 * _ENOUGH_CHOICES
         self.latest_choices = counted if is_enough else self.latest_choices.plus(counted)
 

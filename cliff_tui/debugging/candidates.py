@@ -17,7 +17,7 @@ def short_names(table: ScriptTable) -> list[str]:
 
 
 def is_named_like_q(table: ScriptTable) -> bool:
-    return any(_Q_NAME.search(name) for name in short_names(table))
+    return any(_Q_NAME.search(name.partition("[")[0]) for name in short_names(table))
 
 
 def is_called(table: ScriptTable, name: str) -> bool:

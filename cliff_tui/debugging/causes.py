@@ -46,7 +46,9 @@ def find_cause(fitter: Fitter, required: Required, nearest: Comparison) -> Expla
             is_likely = not fitted.n_differing and fitted.n_telling >= _FEWEST_FOR_COINCIDENCE
             if cause == "next-action-not-taken":
                 is_likely = is_likely and _looks_drawn_afresh(fitted)
-            if is_likely and (fitted.account.gamma or cause == "wrong-sign"):
+            gamma = fitted.account.gamma
+            is_likely = is_likely and (gamma in (round(gamma, 2), account.gamma) or gamma > 0.98)  # as people choose it
+            if is_likely and (gamma or cause == "wrong-sign"):
                 return Explained(cause, fitted.account)
     is_sure = ~updates.is_cut_short  # elsewhere a′ has been guessed, by the right formula
     for each in _with_named_numbers(fitter, nearest):
@@ -81,6 +83,8 @@ def _misprints(comparison: Comparison) -> Iterator[tuple[str, Floats]]:
     """What the script would write if the formula itself were miscopied."""
     old, alpha, (reward, gamma, next_value, target, new) = comparison.updates.before, comparison.alpha, comparison.right
     yield "old-value-not-subtracted", old + alpha * target
+    yield "old-value-dropped", alpha * target
+    yield "reward-left-out", old + alpha * (gamma * next_value - old)
     yield "old-value-replaced", new - old
     yield "reward-discounted", old + alpha * (gamma * (reward + next_value) - old)
     yield "old-value-discounted", old + alpha * (reward + gamma * (next_value - old))

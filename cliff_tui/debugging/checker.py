@@ -10,7 +10,7 @@ from cliff_tui.debugging.child import ScriptProcess
 from cliff_tui.debugging.diagnosis import Diagnosis
 from cliff_tui.debugging.explaining import Brief
 from cliff_tui.debugging.judge import judge
-from cliff_tui.debugging.judgement import Judgement
+from cliff_tui.debugging.judgement import Judgement, Method
 from cliff_tui.debugging.pairing import Experience
 from cliff_tui.debugging.recording import Recording, ScriptEpisode
 from cliff_tui.debugging.scenery import Scenery, find_scenery
@@ -19,7 +19,7 @@ from cliff_tui.debugging.stretch import Stretch
 from cliff_tui.worlds.world import Definition
 
 LONGEST_EPISODE = 500_000
-_SECONDS_BETWEEN_LOOKS = 0.5
+_SECONDS_BETWEEN_LOOKS, _ENOUGH_TO_ESTABLISH = 0.5, 100
 
 
 class Request(NamedTuple):
@@ -34,6 +34,12 @@ class Request(NamedTuple):
     patience: float | None = None  # seconds without a step, after which the script is stopped
 
 
+class RunSoFar(NamedTuple):
+    experience: Experience
+    method: Method | None
+    is_established: bool
+
+
 class Checker:
     def __init__(self, request: Request, is_watched: bool = False) -> None:
         """While it is watched, what agrees is passed on early, so that nobody waits for a slow script."""
@@ -43,9 +49,9 @@ class Checker:
         self.scenery: Scenery | None = None
         self.seconds_without_a_step = 0.0
         self.spoken_of: list[str] = []
-        self._numbers: tuple[int, ...] = ()  # of the tables of the run in hand
+        self._runs: dict[tuple[int, ...], RunSoFar] = {}  # by the numbers of their tables
+        self._latest_method: Method | None = None
         self._brief = Brief(request.algo, request.alpha, request.gamma)
-        self._experience = Experience()
         self._environment: object = None
         self._n_sources, self._is_interrupted = 0, False
 
@@ -61,6 +67,9 @@ class Checker:
                     if judgement.difference:
                         return
                 looked_at = time.monotonic() if is_due else looked_at
+        except Exception as error:  # scripts are endlessly various, and "unknown" is a better answer than a traceback
+            self.diagnosis.lost_track_at = f"{type(error).__name__}: {error}"
+            self._stop("not-followed")
         finally:
             self.process.stop()
 
@@ -101,33 +110,38 @@ class Checker:
         stretch, method = judgement.stretch, judgement.method
         if not is_full and (judgement.difference or judgement.doubt or (method and not method.account.is_plain)):
             return None  # more steps may show it in another light
-        is_new_run = bool(stretch.numbers) and stretch.numbers != self._numbers
-        if is_new_run:
-            self._numbers, self._brief = stretch.numbers, self._brief._replace(is_established=False)
-        if judgement.pairing:
-            self._experience = judgement.pairing.experience
-        if method and (judgement.n_telling or not self._brief.earlier):
-            is_shown = judgement.n_telling >= 100 or self._brief.is_established
-            self._brief = self._brief._replace(earlier=method, is_established=is_shown)
+        is_new_run = bool(stretch.numbers) and stretch.numbers not in self._runs
+        if stretch.numbers:
+            self._remember(judgement)
         if self.scenery or stretch.environment != self._environment:  # one move that does not fit rules a world out
-            self.scenery, self._environment = (
-                find_scenery(stretch, self.request.world, self.scenery),
-                stretch.environment,
-            )
+            self.scenery = find_scenery(stretch, self.request.world, self.scenery)
+            self._environment = stretch.environment
         self.diagnosis.add(judgement, self.scenery, is_new_run, rivals, self._brief.relative)
         recording.drop(len(stretch.episodes))
         return judgement
 
+    def _remember(self, judgement: Judgement) -> None:
+        numbers = judgement.stretch.numbers
+        run = self._run_of(numbers)
+        method = judgement.method if judgement.method and (judgement.n_telling or not run.method) else run.method
+        is_established = run.is_established or judgement.n_telling >= _ENOUGH_TO_ESTABLISH
+        experience = judgement.pairing.experience if judgement.pairing else run.experience
+        self._runs = {each: run for each, run in self._runs.items() if self.recording.tables.keys() >= {*each}}
+        self._runs[numbers], self._latest_method = RunSoFar(experience, method, is_established), method
+
+    def _run_of(self, numbers: tuple[int, ...]) -> RunSoFar:
+        """A new table most likely follows the same rule as the last."""
+        return self._runs.get(numbers) or RunSoFar(Experience(), self._latest_method, is_established=False)
+
     def _best_judgement(self, episodes: list[ScriptEpisode]) -> tuple[Judgement, list[str]]:
         """That of the table whose updates look most like learning, with the names of any others that might be it."""
         first_written = next(filter(None, map(tables_written_in, episodes)), set())
-        goes_on = self._brief.is_established and not first_written.isdisjoint(self._numbers)
-        found = [self._numbers] if goes_on else candidates(self.recording, episodes, self.request.table)
+        known = [each for each, run in self._runs.items() if run.is_established and first_written.intersection(each)]
+        found = known[-1:] or candidates(self.recording, episodes, self.request.table)
         judgements = []
         for numbers in found or [()]:
-            is_same_run = numbers == self._numbers
-            brief = self._brief if is_same_run else self._brief._replace(is_established=False)
-            experience = self._experience if is_same_run else Experience()
+            experience, method, is_established = self._run_of(numbers)
+            brief = self._brief._replace(earlier=method, is_established=is_established)
             within = episodes[: length_of_run(self.recording, episodes, numbers)]
             stretch = Stretch(self.recording, within, numbers, (state for state, _ in experience.outcomes))
             judgements.append(judge(stretch, brief, experience))

@@ -25,7 +25,7 @@ class Diagnosis:
         self.scenery: Scenery | None = None
         self.methods: list[Method] = []  # one for each run, leaving out repeats
         self.n_checked = self.n_telling = self.n_runs = self.longest_episode = 0
-        self.exit_status, self.stopped_for = 0, ""
+        self.exit_status, self.stopped_for, self.lost_track_at = 0, "", ""
         self.table_names: list[str] = []
         self._doubts: Counter[str] = Counter()  # the steps that each has kept from being judged
         self._relative, self._rivals = "", list[str]()
@@ -46,7 +46,7 @@ class Diagnosis:
     def verdict(self) -> Literal["agrees", "differs", "unknown"]:
         if self.difference:
             return "differs"
-        return "agrees" if self.n_telling and not self._doubts else "unknown"
+        return "agrees" if self.n_telling and not (self._doubts or self.lost_track_at) else "unknown"
 
     @property
     def has_script_failed(self) -> bool:
@@ -67,12 +67,14 @@ class Diagnosis:
             self.longest_episode = max(self.longest_episode, self._episode_length)
         if judgement.doubt:
             self._doubts[judgement.doubt] += len(stretch.steps)
+        self._has_run_a_method &= not stretch.numbers or (
+            self.latest is not None and self.latest.stretch.numbers == stretch.numbers
+        )
         if stretch.numbers:
             self.latest, self.scenery = judgement, scenery
             self.table_names = [table.names[0] for table in stretch.tables if table.names]
         elif self.latest is None:
             self.scenery = scenery
-        self._has_run_a_method &= not is_new_run
         if method and judgement.n_telling:
             self._keep(method)
 
@@ -114,7 +116,11 @@ class Diagnosis:
             is_fault = self.stopped_for == "stalled" or (
                 self.stopped_for == "endless-episode" and not recording.is_recorded
             )
-            yield Remark(self.stopped_for, is_fault, {"line": recording.position, "steps": self.longest_episode})
+            yield Remark(
+                self.stopped_for,
+                is_fault,
+                {"line": recording.position, "steps": self.longest_episode, "error": self.lost_track_at},
+            )
         if not recording.n_steps and not self.has_script_failed:
             yield Remark("no-steps" if recording.n_resets else "no-environment")
         if recording.n_resets > 10 * behaviour.n_episodes > 0 and recording.n_resets > 20:

@@ -4,8 +4,10 @@ import numpy as np
 
 from cliff_tui.arrays import Bools
 from cliff_tui.debugging.accounts import Comparison, Required
+from cliff_tui.debugging.candidates import is_named_like_q
 from cliff_tui.debugging.fitting import Fitter, with_updates
-from cliff_tui.debugging.pairing import SKIPPED, Updates
+from cliff_tui.debugging.judgement import Difference
+from cliff_tui.debugging.pairing import SKIPPED, Pairing, Updates
 
 _ENOUGH_TO_ANCHOR = 5
 
@@ -34,7 +36,9 @@ def is_another_method(fitter: Fitter, nearest: Comparison) -> str:
 
 def doubt_about(fitter: Fitter, required: Required, nearest: Comparison, is_anchored: bool) -> str:
     """For differences that no known mistake explains. `is_anchored` if the kind of rule is not in question."""
-    updates = fitter.updates
+    updates, gammas = fitter.updates, fitter.named("gamma").values()
+    if gammas and all(np.ptp(values) > 0 for values in gammas):
+        return "no-rule-fits"
     if nearest.n_differing > len(updates) / 10 and not (updates.site == SKIPPED)[nearest.differs].any():
         if _uses_some_average(nearest):
             return "other-average"
@@ -42,6 +46,18 @@ def doubt_about(fitter: Fitter, required: Required, nearest: Comparison, is_anch
         if any(_moves_towards_target(each) for each in others if each):
             return "other-step-sizes"
     return "" if is_anchored or nearest.n_telling >= _ENOUGH_TO_ANCHOR else "no-rule-fits"
+
+
+def doubt_about_difference(difference: Difference, pairing: Pairing, relative: str) -> str:
+    """`relative` is a method that the script names, and that we do not have."""
+    stretch, is_about_where = pairing.stretch, difference.kind in ("skipped", "misplaced", "extra")
+    if pairing.pattern == "planning" and is_about_where and (pairing.real.site == SKIPPED).mean() > 0.1:
+        return "replays"
+    if relative and (not difference.cause or difference.cause in ("update-skipped", "whole-row-updated")):
+        return "named-relative"
+    is_late_record = stretch.is_recorded and stretch.indexing is not None and stretch.indexing.lag > 0
+    is_policy = difference.cause == "whole-row-updated" and not is_named_like_q(stretch.tables[0])
+    return "no-rule-fits" if is_late_record or is_policy else ""
 
 
 def _uses_some_average(comparison: Comparison) -> bool:

@@ -1,14 +1,15 @@
 """The best account of some updates and, if any differ from it, their cause or a reason not to accuse them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from cliff_tui.arrays import Bools
 from cliff_tui.debugging import doubts
 from cliff_tui.debugging.accounts import ONE_STEP, Comparison, Required
 from cliff_tui.debugging.causes import find_cause
-from cliff_tui.debugging.fitting import Fitter
+from cliff_tui.debugging.fitting import Fitter, with_updates
 from cliff_tui.debugging.judgement import Method
 from cliff_tui.debugging.own_numbers import contradiction
 from cliff_tui.debugging.pairing import Updates
@@ -24,6 +25,8 @@ class Brief(NamedTuple):
     gamma: float | None = None
     relative: str = ""  # a method that the script names, and that we do not have
     spoken_of: Collection[str] = ()  # the one-step rules that it names
+    other_numbers: Sequence[float] = ()  # those that its update has under names of its own
+    is_called_q: bool = False  # its table is
     earlier: Method | None = None
     is_established: bool = False  # this table's earlier updates have shown its rule
 
@@ -48,17 +51,39 @@ def fit(updates: Updates, number_type: str, algos: tuple[str, ...], brief: Brief
         if not (other := filled.best(required, first, is_thorough=False)).n_differing:
             return Fitted(filled, required, other)
     rows = doubts.checkable_rows(updates)
+    if surer := _without_doubtful_rows(fitter, rows, required, brief, is_thorough=False):
+        return surer
     # A terminal state that bootstraps could pass for a reshaped reward, so plain mistakes are looked for first.
     explained = find_cause(fitter, required, best) if rows[best.differs].any() else None
     if explained and (held := fitter.compare(explained.account)):
+        if explained.cause == "next-action-not-taken" and (
+            surer := _without_doubtful_rows(fitter, rows, required, brief)
+        ):
+            return surer
         return Fitted(fitter, required, held, explained.cause)
     best = fitter.best(required, first)
-    if best.n_differing and rows.any() and not rows.all():
-        surer = Fitter(fitter.updates.only(rows), number_type)
-        other = surer.best(required, first)
-        if not other.n_differing and (other.n_telling > _ENOUGH_TO_GO_BY or brief.is_established):
-            return Fitted(surer, required, other)
-    return Fitted(fitter, required, best)
+    surer = _without_doubtful_rows(fitter, rows, required, brief) if best.n_differing else None
+    return surer or Fitted(fitter, required, best)
+
+
+def _without_doubtful_rows(
+    fitter: Fitter, rows: Bools, required: Required, brief: Brief, is_thorough: bool = True
+) -> Fitted | None:
+    """If the rest agree. The doubtful ones are then checked too if it is only the legal moves that count in them."""
+    updates, surer = fitter.updates, Fitter(fitter.updates.only(rows), fitter.number_type)
+    first = [brief.earlier.account] if brief.earlier else []
+    if rows.all() or not (rows.any() or brief.is_established):
+        return None
+    best = surer.best(required, first, is_thorough) if rows.any() else None
+    if best and (best.n_differing or not (best.n_telling > _ENOUGH_TO_GO_BY or brief.is_established)):
+        return None
+    account = best.account if best else first[0]
+    if whole := fitter.compare(account):
+        legal = np.where(whole.differs[:, None] & ~updates.is_tried_next, -np.inf, updates.next_values)
+        masked = with_updates(fitter, next_values=legal, other_next_values=legal)
+        if (comparison := masked.compare(account)) and not comparison.n_differing:
+            return Fitted(masked, required, comparison)
+    return Fitted(surer, required, best) if best else None
 
 
 def _dictionary_default(updates: Updates, fitter: Fitter, best: Comparison) -> float | None:
@@ -84,14 +109,16 @@ def explain(fitted: Fitted, brief: Brief) -> Fitted:
     if not best.account.is_plain and (explained := find_cause(fitter, required, best)):
         return Fitted(fitter, required, fitter.compare(explained.account) or best, explained.cause)
     meant = best if brief.is_established or has_numbers else _as_it_was_meant(fitted, brief.spoken_of)
-    is_anchored = brief.is_established or bool(fitter.named("alpha") and fitter.named("gamma"))
+    if brief.is_established and brief.earlier and meant.account.algo != brief.earlier.account.algo:
+        meant = fitter.compare(brief.earlier.account) or meant
+    is_anchored = brief.is_established or bool(brief.is_called_q and fitter.named("alpha") and fitter.named("gamma"))
     doubt = "" if brief.algo else doubts.doubt_about(fitter, required, meant, is_anchored)
     return Fitted(fitter, required, meant, doubt=doubt)
 
 
 def _held_to_its_own_numbers(fitted: Fitted, brief: Brief) -> Fitted:
     fitter, account = fitted.fitter, fitted.comparison.account
-    held = contradiction(fitter, account, fitted.required)
+    held = contradiction(fitter, account, fitted.required, brief.other_numbers)
     comparison = held and fitter.compare(held.account._replace(reshaping=None))
     if not held or not comparison or not comparison.n_differing:
         return fitted

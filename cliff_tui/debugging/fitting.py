@@ -25,6 +25,7 @@ class Fitter:
         self._change, self._ones = updates.got - updates.before, np.ones(len(updates))
         self._classes = RewardClasses(updates)
         self._rewards: dict[int, tuple[Reshaping | None, Floats]] = {id(None): (None, updates.rewards)}
+        self._is_best = updates.next_values == updates.next_values.max(axis=1, keepdims=True)
         self._has_decayed = False  # in the stretches before
 
     def best(self, required: Required, first: Sequence[Account] = (), is_thorough: bool = True) -> Comparison:
@@ -54,11 +55,10 @@ class Fitter:
         updates, rewards = self.updates, self.rewards_under(account.reshaping)
         alpha, epsilon = self._known(account.alpha, "alpha"), self._known(account.epsilon, "epsilon")
         if alpha is not None and account.epsilon.law in _DECAYS:
-            implied = self._implied_epsilon(account, alpha)
-            epsilon = decaying(self._keys(account.epsilon.law), *implied)
+            epsilon = self._decaying_epsilon(account, alpha)
         if epsilon is None:
             return None
-        next_action = self.updates.likely_next_action
+        next_action = self.updates.likely_next_action(account.algo)
         if alpha is None and account.alpha.law != "variable":
             alpha = self._decaying_alpha(account, self._targets(account, epsilon))
         if alpha is None:
@@ -66,7 +66,8 @@ class Fitter:
         right = right_updates(account.algo, updates, rewards, alpha, account.gamma, epsilon, next_action)
         if (is_free := self._is_guessed(account)).any():
             implied_value = (updates.before + self._change / alpha - right.reward) / right.discount
-            nearest = np.nan_to_num(abs(updates.next_values - implied_value[:, None]), nan=np.inf).argmin(axis=1)
+            gaps = np.nan_to_num(abs(updates.other_next_values - implied_value[:, None]), nan=np.inf)
+            nearest = np.where(self._is_best | (account.algo != "double-q"), gaps, np.inf).argmin(axis=1)
             next_action = np.where(is_free, nearest, next_action)
             right = right_updates(account.algo, updates, rewards, alpha, account.gamma, epsilon, next_action)
         return Comparison(account, updates, alpha, next_action, right, self._tolerance(right, alpha))
@@ -107,7 +108,7 @@ class Fitter:
         return named
 
     def _accounts(self, required: Required, first: Sequence[Account], is_thorough: bool) -> Iterator[Account]:
-        self._has_decayed = any(account.alpha.law in _DECAYS for account in first)
+        self._has_decayed = any(each.law in _DECAYS for account in first for each in (account.alpha, account.epsilon))
         yield from first
         plain = []
         for algo in required.algos:
@@ -157,7 +158,13 @@ class Fitter:
     def _targets(self, account: Account, epsilon: Floats) -> Targets:
         rewards = self.rewards_under(account.reshaping)
         return right_updates(
-            account.algo, self.updates, rewards, self._ones, account.gamma, epsilon, self.updates.likely_next_action
+            account.algo,
+            self.updates,
+            rewards,
+            self._ones,
+            account.gamma,
+            epsilon,
+            self.updates.likely_next_action(account.algo),
         )
 
     def _known(self, schedule: Schedule, role: str) -> Floats | None:
@@ -184,14 +191,20 @@ class Fitter:
         return np.nan_to_num(rough).clip(0, 1) if alpha is None and self._has_decayed else alpha
 
     def _is_guessed(self, account: Account) -> Bools:
-        """The rows whose target has an a′ that was never taken."""
+        """The rows whose target has an a′ that was never taken or, in Double Q, that was one of several best."""
+        if account.algo == "double-q":
+            return (self._is_best.sum(axis=1) > 1) & ~self.updates.terminated
         return (self.updates.next_action == ANY_ACTION) & ~self.updates.terminated & (account.algo in SAMPLING)
 
-    def _implied_epsilon(self, account: Account, alpha: Floats) -> tuple[Floats, Floats]:
+    def _decaying_epsilon(self, account: Account, alpha: Floats) -> Floats | None:
         greedy, uniform = (self._targets(account, epsilon * self._ones) for epsilon in (0, 1))
         shortfall = self._change - alpha * (greedy.target - self.updates.before)
         rough = shortfall / (alpha * (uniform.target - greedy.target))
-        return np.where(abs(shortfall) > _PRECISE * self._tolerance(greedy, alpha), rough, np.nan), rough
+        is_precise = abs(shortfall) > _PRECISE * self._tolerance(greedy, alpha)
+        epsilon = decaying(self._keys(account.epsilon.law), np.where(is_precise, rough, np.nan), rough)
+        if epsilon is None and (is_precise.any() or not self._has_decayed):
+            return None
+        return np.where(is_precise, 0.0 if epsilon is None else epsilon, np.nan_to_num(rough).clip(0, 1))
 
     def _tolerance(self, right: Targets, alpha: Floats) -> Floats:
         size = abs(self.updates.before) + alpha * (abs(right.reward) + abs(right.next_value))

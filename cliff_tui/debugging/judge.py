@@ -1,12 +1,15 @@
 """Holds a stretch of updates to the rule that fits them best, and finds the first that differs."""
 
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
 from cliff_tui.debugging import traces
 from cliff_tui.debugging.accounts import ONE_STEP
+from cliff_tui.debugging.candidates import is_named_like_q
 from cliff_tui.debugging.differences import first_difference, wrong_share
+from cliff_tui.debugging.doubts import doubt_about_difference
 from cliff_tui.debugging.explaining import Brief, Fitted, explain, fit
 from cliff_tui.debugging.fitting import Fitter
 from cliff_tui.debugging.judgement import Difference, Judgement, Method
@@ -22,7 +25,7 @@ def judge(stretch: Stretch, brief: Brief, experience: Experience) -> Judgement:
         return Judgement(stretch)
     if stretch.indexing is None:
         return Judgement(stretch, doubt="unknown-indexing")
-    if sum(episode.is_continued for episode in stretch.episodes) > len(stretch.steps) / 3:
+    if stretch.is_threaded or sum(episode.is_continued for episode in stretch.episodes) > len(stretch.steps) / 3:
         return Judgement(stretch, doubt="environments-take-turns")
     known = brief.algo or (brief.earlier.algo if brief.earlier and brief.is_established else None)
     is_known = brief.algo or known in _PATTERNS
@@ -33,8 +36,10 @@ def judge(stretch: Stretch, brief: Brief, experience: Experience) -> Judgement:
         return Judgement(stretch, Pairing(stretch, "one entry", 1, experience), doubt=doubt)
     with np.errstate(all="ignore"):
         attempts: list[tuple[Pairing, Fitted]] = []
-        for n in _window_lengths(lag, pattern, brief):
-            pairing = Pairing(stretch, pattern, n, experience)
+        for n, endings in product(
+            _window_lengths(lag, pattern, brief), dict.fromkeys([frozenset[float](), stretch.ending_rewards])
+        ):
+            pairing = Pairing(stretch, pattern, n, experience, endings)
             if not len(pairing.real) and not len(pairing.planned):
                 return Judgement(stretch, pairing)
             fitted = _fit(pairing, _own_rows(pairing), brief)
@@ -43,6 +48,9 @@ def judge(stretch: Stretch, brief: Brief, experience: Experience) -> Judgement:
             if not fitted.comparison.n_differing:
                 break
         pairing, fitted = attempts[-1]
+        brief = brief._replace(
+            other_numbers=stretch.numbers_in_the_update, is_called_q=is_named_like_q(stretch.tables[0])
+        )
         return _conclude(pairing, explain(fitted, brief), brief)
 
 
@@ -90,8 +98,7 @@ def _conclude(pairing: Pairing, fitted: Fitted, brief: Brief) -> Judgement:
         found = _with_planning_checked(found, pairing, brief)
     doubt = found.doubt
     if found.difference and not brief.algo:
-        is_late_record = stretch.is_recorded and stretch.indexing is not None and stretch.indexing.lag > 0
-        doubt = "named-relative" if brief.relative else "no-rule-fits" if is_late_record else doubt
+        doubt = doubt_about_difference(found.difference, pairing, brief.relative) or doubt
     if doubt:
         return Judgement(stretch, pairing, doubt=doubt)
     if found.difference and found.comparison:

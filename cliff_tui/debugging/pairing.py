@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Container, Hashable
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self
@@ -73,10 +73,10 @@ class Updates:
         """By move."""
         return np.array([move.reward for move in self.moves])
 
-    @cached_property
-    def likely_next_action(self) -> Ints:
-        """The greedy one, where none was taken."""
-        return np.where(self.next_action == ANY_ACTION, self.next_values.argmax(axis=1), self.next_action)
+    def likely_next_action(self, algo: str) -> Ints:
+        """The greedy one where none was taken, and always in Double Q."""
+        is_greedy = (self.next_action == ANY_ACTION) | (algo == "double-q")
+        return np.where(is_greedy, self.next_values.argmax(axis=1), self.next_action)
 
     @cached_property
     def episode(self) -> Ints:
@@ -94,13 +94,16 @@ class Stray(NamedTuple):
 
 
 class Pairing:
-    def __init__(self, stretch: Stretch, pattern: Pattern, n: int, experience: Experience) -> None:
+    def __init__(
+        self, stretch: Stretch, pattern: Pattern, n: int, experience: Experience, ending_rewards: Container[float] = ()
+    ) -> None:
         assert stretch.indexing is not None
         self.stretch, self.pattern, self.n, self.experience = stretch, pattern, n, experience.copy()
         self.strays: list[Stray] = []
         self.choices: list[
             tuple[int, int, list[float]]
         ] = []  # a state, the action taken, and the values that it was chosen by
+        self._ending_rewards = ending_rewards
         self._lag = stretch.indexing.lag
         self._moves, self._values = stretch.steps.copy(), stretch.first_values.copy()
         self._real: list[list[Any]] = []
@@ -216,9 +219,10 @@ class Pairing:
             stretch.slots[table],
             stretch.slots[table - 1],
         )
+        terminated = last_step.terminated or last_step.reward in self._ending_rewards
         return [
             *(at, site, table, state, action, move, last - move + 1, next_action),
-            *(last_step.terminated, is_last and not last_step.terminated),
+            *(terminated, is_last and not terminated),
             *(self.experience.visits[step.state, step.action], self._state_visits[step.state]),
             *(values[own[state][action]], got, next_state),
             *[values[slot] for slot in (*own[state], *own[next_state], *other[next_state])],

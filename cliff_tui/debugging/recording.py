@@ -50,6 +50,7 @@ class ScriptTable:
     values: list[float]  # by slot, as they were before the episodes that are waiting. NaN is an entry not yet made
     number_type: str = "float64"
     entries: list[Keys] = field(default_factory=list)  # the path of each slot, unless it is an array
+    other_numbers: dict[str, float] = field(default_factory=dict)
     has_shared_rows: bool = False
     retired_at: int | None = None
 
@@ -91,10 +92,15 @@ class Recording:
         self._sites: dict[int, tuple[str, int]] = {}
         self._parameters: dict[int, NamedNumbers] = {}
         self._was_reset: set[int] = set()
+        self._threads: set[int] = set()  # those that have an environment
         self._last_environment: int | None = None
         self._last_step: ScriptStep | None = None
         self._writes: list[Message] = []  # where the next write goes
         self._n_writes = 0
+
+    @property
+    def is_threaded(self) -> bool:
+        return len(self._threads) > 1
 
     def next_episodes(self) -> tuple[list[ScriptEpisode], bool]:
         """The first of those that have ended, and whether they are as many as will be checked together."""
@@ -109,6 +115,11 @@ class Recording:
 
     def line_of(self, site: int) -> ScriptLine | None:
         return self.line_at(*self._sites[site]) if site in self._sites else None
+
+    def code_before(self, site: int) -> str:
+        """A statement, with the few lines above it."""
+        file, number = self._sites.get(site, ("", 0))
+        return "\n".join(self.sources.get(file, [])[max(number - 8, 0) : number + 2])
 
     def line_at(self, file: str, number: int | None) -> ScriptLine | None:
         lines = self.sources.get(file, [])
@@ -207,6 +218,8 @@ class Recording:
                 self.tables[number] = ScriptTable(names, shape, values)
             case messages.NUMBER_TYPE, number, name:
                 self.tables[number].number_type = name.removeprefix("torch.")
+            case messages.OTHER_NUMBERS, number, numbers:
+                self.tables[number].other_numbers = numbers
             case messages.SHARED_ROWS, number:
                 self.tables[number].has_shared_rows = True
             case messages.RETIRED, number:
@@ -214,7 +227,8 @@ class Recording:
                 self._parameters = {other: each for other, each in self._parameters.items() if other != number}
                 if not self.episodes:
                     del self.tables[number]
-            case messages.ENVIRONMENT, number, environment:
+            case messages.ENVIRONMENT, number, environment, thread:
+                self._threads.add(thread)
                 self.environments[number] = environment
                 if len(self.environments) > 100:  # some scripts make one for each episode
                     del self.environments[next(iter(self.environments))]

@@ -30,6 +30,7 @@ class ManyRows:
 
     def __init__(self, own_values: Floats, next_values: Floats) -> None:
         self._values = np.concatenate([own_values, next_values])
+        self.tie_breaks: Ints | None = None  # for Double Q, where it matters which of the best actions is picked
 
     def __getitem__(self, pair: tuple[Ints, Ints]) -> Floats:
         return self._values[pair]
@@ -45,7 +46,7 @@ class ManyRows:
         return self[state, self.argmax(state)]
 
     def argmax(self, state: Ints) -> Ints:
-        return self._values[state].argmax(axis=1)
+        return self._values[state].argmax(axis=1) if self.tie_breaks is None else self.tie_breaks
 
     def sum(self, state: Ints) -> Floats:
         return np.where(self._values[state] > -np.inf, self._values[state], 0.0).sum(axis=1)
@@ -82,7 +83,7 @@ def _apply(
     if algo == "double-q":  # the table that the script wrote to is Q1, whichever it was
         other = ManyRows(updates.own_values, np.where(goes_on, updates.other_next_values, 0.0))
         agent.memory, agent.random = SimpleNamespace(Q1=Q, Q2=other), SimpleNamespace(below=lambda _: 0)
-        agent.Q = ManyRows(updates.own_values, updates.own_values)
+        agent.Q, Q.tie_breaks = ManyRows(updates.own_values, updates.own_values), next_action
     if algo == "n-step-sarsa":
         agent.memory = Window([state], [updates.action], rewards, first=[0], length=[len(rewards)], mask=-1)
         update_oldest(agent, next_state, next_action)  # type: ignore[arg-type]

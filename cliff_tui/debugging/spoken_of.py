@@ -18,6 +18,7 @@ _RELATIVES = {
     "an actor and a critic": r"actor.?critic|policy.?gradient",
     "a target table": r"target.?(network|net\b|table)",
     "another kind of Q-learning": r"(speedy|hysteretic|soft|maxmin|delayed|distributional).q.?learn",
+    "a clipped error": r"(clip|clamp)\w*\(\s*(td|delta|err|target)",
     "Double SARSA": r"double.?(expected.?)?sarsa",
 }
 

@@ -1,6 +1,7 @@
 """Some episodes, read as the work of one table, or of Double Q's two."""
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
@@ -32,6 +33,7 @@ class Stretch:
         earlier_states: Iterable[Hashable],
     ) -> None:
         self.episodes, self.numbers, self.is_recorded = episodes, numbers, recording.is_recorded
+        self.is_threaded, self._code_before = recording.is_threaded, recording.code_before
         self.tables = [recording.tables[number] for number in numbers]
         self.steps = [step for episode in episodes for step in episode.steps]
         self.ends = np.cumsum([len(episode.steps) for episode in episodes]).tolist()  # just past each one's last step
@@ -118,6 +120,25 @@ class Stretch:
         """By step: its state and action."""
         return [(self.state_numbers[step.state], self.action_numbers[step.action]) for step in self.steps]
 
+    @cached_property
+    def numbers_in_the_update(self) -> list[float]:
+        """What the variables near the update hold, but for those that are named like α, γ, ε or λ."""
+        words = {word for site in self.update_sites for word in re.findall(r"\w+", self._code_before(site))}
+        return [value for table in self.tables for name, value in table.other_numbers.items() if name in words]
+
+    @cached_property
+    def ending_rewards(self) -> frozenset[float]:
+        """Those after which the script always ends the episode itself, as some do after a fall."""
+        last_steps = {end - 1 for end in self.ends}
+        ends = {
+            step.reward
+            for step in map(self.steps.__getitem__, last_steps)
+            if not step.terminated and not step.truncated
+        }
+        return frozenset(
+            ends - {step.reward for at, step in enumerate(self.steps) if at not in last_steps and self.writes[at]}
+        )
+
     def pattern(self, tried_before: set[tuple[Hashable, Hashable]]) -> Pattern:
         """How the updates of a step are spread, which tells the families of rules apart."""
         sites, last_steps = self.update_sites, {end - 1 for end in self.ends}
@@ -125,10 +146,11 @@ class Stretch:
         within = [each for at, each in enumerate(slots) if each and at not in last_steps]
         if not within and any(len(slots[at]) > 1 for at in last_steps):
             return "episode end"
-        if sum(len(each) > len(self.slots) for each in within) <= len(within) / 50 and not self._bulk_sites & set(
-            sites
-        ):
-            return "one entry"
+        n_spread = sum(len(each) > len(self.slots) for each in within)
+        if n_spread <= len(within) / 50 and self._bulk_sites.isdisjoint(sites):
+            # Only a rule that waits has updates left over when an episode ends.
+            is_replayed = sum(len(slots[at]) > 2 for at in last_steps) > len(last_steps) / 2
+            return "unknown" if is_replayed and self.indexing and not self.indexing.lag else "one entry"
         tried = {(self.state_numbers.get(state), self.action_numbers.get(action)) for state, action in tried_before}
         has_repeats = False
         for pair, changes in zip(self.pairs, self.changes, strict=True):

@@ -76,4 +76,4 @@ def _from_windows(algo: str, updates: Updates, gammas: list[float]) -> Suggestio
 
 def _targets(algo: str, updates: Updates, gamma: float, epsilon: float) -> Targets:
     ones = np.ones(len(updates))
-    return right_updates(algo, updates, updates.rewards, ones, gamma, epsilon * ones, updates.likely_next_action)
+    return right_updates(algo, updates, updates.rewards, ones, gamma, epsilon * ones, updates.likely_next_action(algo))

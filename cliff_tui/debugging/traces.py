@@ -18,7 +18,7 @@ from cliff_tui.debugging.judgement import Method
 from cliff_tui.debugging.pairing import ANY_ACTION, Pairing
 from cliff_tui.debugging.stretch import NO_SLOT
 
-KINDS = ("replacing", "accumulating", "replacing, one to a state", "dutch")
+KINDS = ("replacing", "accumulating", "one-a-state", "dutch")
 _FAINT = 0.011  # a script may drop a trace below this
 
 
@@ -56,7 +56,7 @@ class WholeTraces:
 
     def replace(self, state: int, action: int) -> None:
         kept = {"accumulating": 1.0, "dutch": 1 - self.alpha}.get(self.kind, 0.0) * self.values[state, action]
-        if self.kind == "replacing, one to a state":
+        if self.kind == "one-a-state":
             self.values[state] = 0
         self.values[state, action] = kept + 1
 
@@ -133,7 +133,7 @@ def _first_wrong(
         _apply(values, made)
         got, n_applied = values[slots], at + (not others)
         kept, episode = kept * (step.episode == episode or not is_cleared), step.episode
-        next_state = -1 if step.terminated else stretch.state_numbers[step.next_state]
+        next_state = -1 if updates.terminated[row] else stretch.state_numbers[step.next_state]
         wrong_shares = []
         for next_action in [own.next_action[row], *range(slots.shape[1] * (updates.next_action[row] == ANY_ACTION))]:
             agent.Q, agent.alpha, agent.choose_action = before.copy(), own.alpha[row], lambda _, a=next_action: a

@@ -18,6 +18,7 @@ _DECAYS = {
     "each pair": "falling with each pair's visits",
     "state visits": "falling with each state's visits",
 }
+_TRACES = {"one-a-state": "one trace for each state"}
 _CAUSES = {
     "integer-table": "The table holds whole numbers, so each update loses its fraction. Make it with floats.",
     "last-update-skipped": "The move that ends an episode is never learnt from. Update before you leave the loop.",
@@ -50,6 +51,10 @@ _CAUSES = {
     "wrong-sign": "Each update moves away from its target: the error has the wrong sign.",
     "old-value-not-subtracted": "α × target is added without taking away the old value: Q + α·target.",
     "old-value-replaced": "The change is stored in place of the old value, and not added to it: = for +=.",
+    "old-value-dropped": "The entry becomes α × target, and its old value is lost. Look at the brackets.",
+    "reward-left-out": "The target has no reward in it.",
+    "next-value-ignored": "The next value is always 0, or is left out. Is it taken from the next state's own row?",
+    "updated-twice": "Each update moves as far as two would. Is it made twice?",
     "reward-discounted": "γ multiplies the reward too: γ·(r + next value). Look at the brackets.",
     "old-value-discounted": "γ multiplies the old value too: γ·(next value - Q). Look at the brackets.",
     "alpha-gamma-swapped": "α and γ have changed places.",
@@ -73,7 +78,7 @@ def method_phrases(method: Method) -> list[str]:
     if method.algo == "n-step-sarsa":
         phrases.append(f"n {method.n}")
     if method.lambda_ is not None:
-        phrases += [f"λ {number(method.lambda_, 4)}", f"{method.trace_kind} traces"]
+        phrases += [f"λ {number(method.lambda_, 4)}", _TRACES.get(method.trace_kind, f"{method.trace_kind} traces")]
     return phrases
 
 

@@ -40,8 +40,8 @@ _SENTENCES = {
     ),
     "interrupted": "You stopped the script. This is what it had done by then.",
     "no-environment": (
-        "The script took no step in a Gymnasium or Gym environment. If it has an environment of its own, add this "
-        f"line after its update: {_RECORD}"
+        "The script took no step in a Gymnasium or Gym environment, unless in another process. If it has an "
+        f"environment of its own, add this line after its update: {_RECORD}"
     ),
     "no-steps": "The script reset its environment, but never took a step.",
     "empty-episodes": (
@@ -50,8 +50,8 @@ _SENTENCES = {
     ),
     "plots-not-shown": "Plots are not shown under debug. Any that the script saves are saved.",
     "no-table": (
-        "No table was seen to change. Arrays, lists and dictionaries of numbers are watched; a network's weights "
-        "are not."
+        "No table of action values was seen to change between steps. State values, planning without steps and a "
+        "network's weights are not checked."
     ),
     "table-never-changes": (
         "{table} never changed, though there were rewards to learn from. Is the update stored in it?"
@@ -66,7 +66,7 @@ _SENTENCES = {
         f"{{table}} is not indexed by the environment's states and actions in a way that could be followed. Add this "
         f"line after the update, with the state as the table has it: {_RECORD}"
     ),
-    "environments-take-turns": "Several environments take turns, and their updates cannot be told apart.",
+    "environments-take-turns": ("Several environments or threads take turns, and their updates cannot be told apart."),
     "learns-at-episode-end": (
         "{table} is updated only when an episode ends, as in Monte Carlo. Those updates are not checked."
     ),
@@ -78,22 +78,25 @@ _SENTENCES = {
         f"The script keeps traces for a rule other than SARSA, such as Q(λ), which cliff-tui does not have. {_HOLD}"
     ),
     "other-average": (
-        f"Each target uses some average of the next state's values, but not an ε-greedy one. That may be meant. {_HOLD}"
+        "Each target uses a next value that could be some policy's, but not one that cliff-tui has. That may be "
+        f"meant. {_HOLD}"
     ),
     "other-step-sizes": (
         f"Each update moves towards its target, but by a step size that follows no pattern. That may be meant. {_HOLD}"
     ),
     "n-step-q-learning": "The updates follow n-step Q-learning, which cliff-tui does not have.",
+    "replays": (f"It updates moves from its memory, and not each one as it is made, as in experience replay. {_HOLD}"),
+    "not-followed": (
+        "cliff-tui could not follow the script any further, and stopped it. The fault is cliff-tui's: {error}"
+    ),
     "costs": "The table holds costs, and its updates are Q-learning's with the signs turned round.",
     "reshaped-rewards": "It learns from rewards of its own making: {reshaping}.",
     "steps-past-the-end": (
         "The script took {count} steps after an episode had ended, without a reset, and learnt from them."
     ),
-    "no-reward": (
-        "The environment paid no reward in {episodes} episodes. An agent that starts at 0 and breaks ties the same "
-        "way each time may need to explore more."
-    ),
+    "no-reward": ("The environment paid no reward in {episodes} episodes. Does the agent explore enough to find one?"),
     "action-never-taken": "It never took {actions} while it learnt. Can its random choice give every action?",
+    "action-never-explored": "Its random moves never include {actions}. Is the upper bound one too low?",
     "alpha-died": (
         "α fell below 0.0001 in episode {episode}, and ended at {alpha}. Next to nothing is learnt from there on."
     ),
@@ -104,8 +107,8 @@ _SENTENCES = {
         "explore when random() < ε."
     ),
     "ignores-its-table": (
-        "Its ε is {epsilon}, but it chooses as if {latest} of its moves were random. Does it choose from the row of "
-        "the state that it is in?"
+        "Its ε is {epsilon}, but it chooses as if {latest} of its moves were random. Look at its test against ε, "
+        "and at which state's row it chooses from."
     ),
     "exploring": "{share} of its moves were not greedy, as if {random} were random{lately}.",
     "never-explores": "Every move was a greedy one: it never explored.",

@@ -71,7 +71,7 @@ async def test_it_stops_at_the_first_difference_and_shows_the_line(size):
     async with walking(size=size) as app:
         await to_the_end(app)
         assert "Line 7 of agent.py wrote 0.25 for (3,0) up, which should have become -0.75." in app.narration
-        assert "= -0.75 The script wrote 0.25." in app.panel("What Q-learning").words
+        assert "= -0.75 The script wrote 0.25." in app.panel(("What Q-learning", "Step 5: (3,0) up")).words
         code = app.panel("Line 7 of agent.py")
         assert ">7 Q[s][a] += 0.5 *" in code.words
         await app.press("n")
@@ -84,6 +84,7 @@ async def test_a_small_screen_has_room_for_the_cause():
     async with debugging(changed(Q_LEARNING, "0 if terminated", "0 if done"), size=(80, 24)) as app:
         await to_the_end(app)
         assert "A step limit is taken for an ending" in app.narration
+        assert "The script wrote" in app.panel("Step ").words
 
 
 async def test_output_is_text_and_the_report_is_a_key_away():
@@ -127,7 +128,7 @@ async def test_a_world_that_cannot_be_drawn_lists_its_moves():
     async with debugging(taxi) as app:
         await app.press("n n z v")
         assert app.panel("Moves in Taxi").words.count("led to state") == 2
-        assert "action 5" in app.panel("Q-values at state").words
+        assert "action 5" in app.panel("State ").words
 
 
 @pytest.mark.parametrize(

@@ -134,6 +134,17 @@ TABLES = {
         *(TABLE, f"{TABLE}\nlegal = lambda s: [0, 1, 2] if s % 12 == 0 else [0, 1, 2, 3]", "a = choose(s)"),
         *("a = choose(s)\na = a if a in legal(s) else 1", FUTURE, "max(Q[s2][legal(s2)])"),
     ),
+    "a matrix": changed(BY_PAIR, TABLE, "Q = np.matrix(np.zeros((48, 4)))"),
+    "a fall ends it": changed(
+        Q_LEARNING, "done = terminated or", "terminated = terminated or r == -100\ndone = terminated or"
+    ),
+    "α and γ mean other things": changed(
+        Q_LEARNING,
+        "+= alpha * (r + gamma",
+        "+= eta * (r + beta",
+        TABLE,
+        f"{TABLE}\neta, beta, alpha, gamma = alpha, gamma, 0.7, 0.99",
+    ),
     "unnamed numbers": unnamed(Q_LEARNING),
     "slippery lake": on_lake(Q_LEARNING, slippery=True),
 }
@@ -175,6 +186,10 @@ RULES = {
             "A[s][a] + B[s][a]",
             "T[:, s, a].sum()",
         ),
+    ),
+    "double, random ties": (
+        "double-q",
+        changed(DOUBLE_Q, "np.argmax(X[s2])", "rng.choice(np.flatnonzero(np.equal(X[s2], max(X[s2]))))"),
     ),
     "n-step": ("n-step-sarsa", N_STEP),
     "replacing traces": ("sarsa-lambda", TRACES),
@@ -268,6 +283,14 @@ OTHER_METHODS = {
         *(CLIFF, '"MountainCar-v0"', "env.observation_space.n", "20", "Q[s]", "Q[int(s[0] * 10 + 12)]"),
         *("Q[s2]", "Q[int(s2[0] * 10 + 12)]", "range(80)", "range(5)"),
     ),
+    "replays": changed(DYNA, "Q[s][a] += alpha * (r + gamma * future - Q[s][a])", "pass"),
+    "no-rule-fits": each_episode(Q_LEARNING, "gamma = 1 - 0.5 / (episode + 1)"),
+    "environments-take-turns": changed(
+        Q_LEARNING,
+        "env.reset(seed=0)",
+        "from threading import Thread\ngym.make('Blackjack-v1').reset()\n"
+        "(t := Thread(target=env.reset)).start(), t.join()",
+    ),
     "no-table": changed(Q_LEARNING, UPDATE, "pass", "Q", "weights"),
 }
 
@@ -285,6 +308,38 @@ def test_each_run_of_a_script_is_checked_by_its_own_rule(debug, afresh):
     report = " ".join(debug(script, "--report").out.split())
     assert "agree with Q-learning or SARSA" in report
     assert "Q-learning, α 0.3, γ 0.9; SARSA, α 0.5, γ 0.9" in report
+
+
+def test_a_masked_maximum_is_checked_at_every_step(debug):
+    script = changed(
+        Q_LEARNING,
+        *(
+            CLIFF,
+            "next(name for name in gym.registry if 'Taxi' in name)",
+            "s, _ =",
+            "s, info =",
+            "truncated, _",
+            "truncated, info",
+        ),
+        *(
+            "a = choose(s)",
+            "a = int(rng.choice(np.flatnonzero(info['action_mask'])))",
+            FUTURE,
+            "max(Q[s2][info['action_mask'] == 1])",
+        ),
+        *("epsilon", "z"),
+    )
+    found = debug(script).json
+    assert (found["verdict"], found["algo"]) == ("agrees", "q-learning")
+    assert found["checked"] > 0.9 * found["steps"]
+
+
+def test_two_agents_may_take_turns_by_the_episode(debug):
+    script = each_episode(
+        changed(Q_LEARNING, TABLE, "Qs = [np.zeros((48, 4)), np.zeros((48, 4))]"), "Q = Qs[episode % 2]"
+    )
+    ran = debug(script)
+    assert (ran.status, ran.json["verdict"], ran.json["checked"]) == (0, "agrees", ran.json["steps"])
 
 
 def test_a_script_with_its_own_world_adds_one_line(debug):

@@ -196,6 +196,18 @@ def test_double_q_with_one_table_is_a_fault(debug):
     assert "one-table" in messages(debug(Q_LEARNING, "--json --algo double-q"))
 
 
+def test_an_action_that_exploring_leaves_out_is_noted(debug):
+    assert "action-never-explored" not in messages(debug(Q_LEARNING))
+    script = changed(Q_LEARNING, "rng.integers(n_actions)", "rng.integers(n_actions - 1)")
+    assert "action 3 (left)" in messages(debug(script))["action-never-explored"]
+
+
+def test_an_error_of_our_own_is_an_unknown_verdict(debug, monkeypatch):
+    monkeypatch.setattr(checker, "judge", lambda *_: 1 / 0)
+    ran = debug(Q_LEARNING)
+    assert (ran.status, ran.json["verdict"], list(messages(ran))) == (0, "unknown", ["not-followed"])
+
+
 def test_the_share_of_random_moves_is_measured(debug):
     message = messages(debug(changed(Q_LEARNING, "range(80)", "range(300)")))["exploring"]
     assert float(message.partition("as if ")[2].partition("%")[0]) == pytest.approx(20, abs=2)
@@ -212,6 +224,7 @@ def test_the_share_of_random_moves_is_measured(debug):
         ("--world nowhere agent.py", "unknown world"),
         ("--python nowhere agent.py", "no such program"),
         ("--patience 0 agent.py", "--patience"),
+        ("agent.py --n 3", "go after --"),
         ("--json agent.py", "not both"),
     ],
 )

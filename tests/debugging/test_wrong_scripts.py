@@ -30,7 +30,7 @@ MISTAKES = {
     "same state": (changed(Q_LEARNING, FUTURE, "max(Q[s])"), "q-learning", "same-state"),
     "same action": (changed(Q_LEARNING, FUTURE, "Q[s2][a]"), "q-learning", "same-action"),
     "three actions": (changed(Q_LEARNING, FUTURE, "max(Q[s2][:3])"), "q-learning", None),
-    "max from 0": (changed(Q_LEARNING, FUTURE, "max(0, *Q[s2])"), "q-learning", "other-gamma"),
+    "max from 0": (changed(Q_LEARNING, FUTURE, "max(0, *Q[s2])"), "q-learning", "next-value-ignored"),
     "whole table": (on_lake(changed(Q_LEARNING, FUTURE, "Q.max()")), "q-learning", None),
     "max from 0, with a prize": (
         changed(Q_LEARNING, FUTURE, "max(0, *Q[s2])", TABLE, "Q = rng.random((48, 4))"),
@@ -67,6 +67,14 @@ MISTAKES = {
         each_episode(changed(Q_LEARNING, "future = 0", "r = total = total + r\nfuture = 0"), "total = 0"),
         "q-learning",
         None,
+    ),
+    "no brackets": (changed(Q_LEARNING, "future - Q[s][a])", "future) - Q[s][a]"), "q-learning", "old-value-dropped"),
+    "no reward": (changed(Q_LEARNING, "(r + ", "(", TABLE, "Q = rng.random((48, 4))"), "q-learning", "reward-left-out"),
+    "twice": (changed(Q_LEARNING, UPDATE, f"{UPDATE}\n{UPDATE}"), "q-learning", "updated-twice"),
+    "a comment is no excuse": (
+        "# Next: Double SARSA\n" + changed(Q_LEARNING, FUTURE, "min(Q[s2])"),
+        "q-learning",
+        "min-for-max",
     ),
     "no γ": (changed(Q_LEARNING, "gamma * future", "future"), "q-learning", "other-gamma"),
     "no α": (changed(Q_LEARNING, "+= alpha *", "+="), "q-learning", "other-alpha"),

@@ -17,6 +17,7 @@ from cliff_tui.app.session import ModeState, Narration
 from cliff_tui.debugging.recording import ScriptLine
 from cliff_tui.reports.script_updates import (
     describe_cause,
+    describe_entry,
     describe_line,
     describe_step,
     figures_to_tell_apart,
@@ -50,7 +51,10 @@ class MovesPanel(Card[Debugging]):
         stretch, n_done = debugging.playback.reel.stretch, debugging.playback.n_done
         shown = stretch.steps[max(n_done - pen.height, 0) : n_done]
         lines = [
-            [pen(f"{step.number:>7,}  ", "dim"), pen(describe_step(None, step), "text" if step is shown[-1] else "dim")]
+            [
+                pen(f"{step.number:>7,}  ", "dim"),
+                pen(pen.wrap(describe_step(None, step), pen.width - 9)[0], "text" if step is shown[-1] else "dim"),
+            ]
             for step in shown
         ]
         return Drawing(
@@ -94,7 +98,7 @@ class ScriptValuesPanel(Card[Debugging]):
             for action, value in zip(stretch.actions, means, strict=True)
         ]
         updated = f"action {label(update.move.action)}" if (update := debugging.last_update) else ""
-        return Drawing(pen.pairs(pairs, strong=updated), f"Q-values at state {label(stretch.states[row])}")
+        return Drawing(pen.pairs(pairs, strong=updated), f"State {label(stretch.states[row])}")
 
 
 class ComparisonPanel(Card[Debugging]):
@@ -121,6 +125,10 @@ class ComparisonPanel(Card[Debugging]):
         move = pen.paragraph(describe_step(debugging.scenery, update.move))
         gap = [Line()] if len(move + lines) < pen.height else []
         lines = move + gap + lines if len(move + lines) <= pen.height else lines
+        if difference and difference.entry and debugging.last_step and not gap:  # the move itself may not have fitted
+            return Drawing(
+                lines, f"Step {debugging.last_step.number:,}: {describe_entry(debugging.scenery, *difference.entry)}"
+            )
         return Drawing(lines, f"What {ALGORITHMS[method.algo].title} writes")
 
 

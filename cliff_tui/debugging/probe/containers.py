@@ -39,6 +39,11 @@ def plain(key: Any) -> Keys:
     return (int(key),) if isinstance(key, int) else (repr(key)[:200],)
 
 
+def _flat(array: Any) -> Any:
+    """An `np.matrix` would keep two axes."""
+    return sys.modules["numpy"].asarray(array).ravel()
+
+
 def _is_one_key(key: Any) -> bool:
     if isinstance(key, tuple):
         return all(map(_is_one_key, key))
@@ -87,7 +92,7 @@ class Container:
 class ArrayContainer(Container):
     def __init__(self, number: int, names: list[str], root: Any, send: Send) -> None:
         super().__init__(number, names, root, send)
-        self._reported = root.astype(float).ravel()
+        self._reported = _flat(root).astype(float)
         send((messages.TABLE, number, names, root.shape, self._reported.tolist()))
         send((messages.NUMBER_TYPE, number, root.dtype.name))
 
@@ -110,7 +115,7 @@ class ArrayContainer(Container):
         self._report_write(site, slot, new, old)
 
     def changes(self) -> tuple[bytes, bytes]:
-        values = self.root.ravel()
+        values = _flat(self.root)
         slots = (values != self._reported).nonzero()[0]
         self._reported[slots] = changed = values[slots].astype(float, copy=False)
         return slots.astype("q", copy=False).tobytes(), changed.tobytes()
@@ -119,7 +124,7 @@ class ArrayContainer(Container):
         return bool(self._reported.min() == self._reported.max())
 
     def holds_the_same_as(self, other: Any) -> bool:
-        return is_array(other) and other.shape == self.root.shape and bool((other.ravel() == self._reported).all())
+        return is_array(other) and other.shape == self.root.shape and bool((_flat(other) == self._reported).all())
 
     def _slot_of(self, keys: Keys) -> int:
         """-1 unless the keys pick out one number."""

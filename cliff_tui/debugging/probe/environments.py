@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import threading
 from numbers import Integral
 from typing import Any
 
@@ -96,7 +97,7 @@ class StepWatcher:
             seen = vars(inner)["_cliff_tui"] = SeenEnvironment(id(inner), vars(inner))
             facts = _facts(environment)
             self._writes.table_size = (facts["n_states"] or 0) * (facts["n_actions"] or 0)
-            self._send((messages.ENVIRONMENT, seen.number, facts))
+            self._send((messages.ENVIRONMENT, seen.number, facts, threading.get_ident()))
         return seen
 
 

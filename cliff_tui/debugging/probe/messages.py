@@ -2,7 +2,7 @@
 
 SOURCE = 0  # file, text
 SITE = 1  # site, file, line: a statement that may write to a table
-ENVIRONMENT = 2  # environment, a dictionary of facts about it
+ENVIRONMENT = 2  # environment, a dictionary of facts about it, its thread
 RESET = 3  # environment
 STEP = 4  # environment, state, action, reward, next state, terminated, truncated
 RECORD = 5  # as STEP, but from `cliff_tui.record`, so it comes after its update
@@ -16,7 +16,8 @@ PARAMETERS = 12  # table, and (role, variable, value) for each variable that is 
 WAITING = 13  # file, line: where the script is, when there is nothing else to tell
 FAILED = 14  # the exception's type, its message, file, line
 ENDED = 15  # whether it drew a plot
-SHARED_ROWS = 16  # table: several of its states have one and the same row
+OTHER_NUMBERS = 16  # table, and by name the other fractions that are in sight of its first update
+SHARED_ROWS = 17  # table: several of its states have one and the same row
 
 LENGTH_BYTES = 4  # a batch is a pickled list of messages, sent after its length
 UNSEEN = -1  # the site of a change that was made by no statement that is watched

@@ -54,6 +54,20 @@ class Variables:
                     found.append((role, attribute or name, float(value)))
         return found
 
+    def other_numbers(self) -> dict[str, float]:
+        """Any of them may be α or γ under a name of the script's own."""
+        scopes = [scope for frame in self._frames()[:1] for scope in (frame.f_globals, frame.f_locals)]
+        scopes = [
+            *(_attributes(value) for scope in scopes for value in scope.values() if not isinstance(value, ModuleType)),
+            *scopes,
+        ]
+        items = (item for scope in scopes for item in islice(scope.items(), _MOST_ATTRIBUTES))
+        return {
+            name: float(value)
+            for name, value in items
+            if isinstance(name, str) and _is_number(value) and 0 < value <= 1 and not _PARAMETER.fullmatch(name)
+        }
+
     def _frames(self) -> list[FrameType]:
         frames = []
         frame: FrameType | None = sys._getframe(2)

@@ -76,7 +76,9 @@ class WriteWatcher:
             table.report_changes(site)
 
     def prepare_for_write(self, table: Table) -> None:
-        table.is_written_in_sight = self._steps > 0
+        if self._steps and not table.is_written_in_sight:
+            table.is_written_in_sight = True
+            self._channel.send((messages.OTHER_NUMBERS, table.number, self._variables.other_numbers()))
         if table.written_at != self._steps:
             table.written_at, parameters = self._steps, self._variables.parameters()
             if parameters != table.parameters:
