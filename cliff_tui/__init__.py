@@ -16,6 +16,7 @@ __version__ = "0.3.0"
 if TYPE_CHECKING:
     from cliff_tui.api.checking import CheckResult, CheckResults, check, check_all
     from cliff_tui.api.comparing import CompareResult, CompareResults, compare
+    from cliff_tui.api.planning import plan
     from cliff_tui.api.solving import SolveResult, solve
     from cliff_tui.api.training import TrainResult, train
     from cliff_tui.api.watching import watch
@@ -35,6 +36,7 @@ __all__ = [
     "check_all",
     "compare",
     "load_world",
+    "plan",
     "record",
     "solve",
     "train",
@@ -53,6 +55,7 @@ def record(Q: object, state: object, action: object, reward: float, next_state: 
 _NAMES_BY_MODULE = {
     "api.checking": ("CheckResult", "CheckResults", "check", "check_all"),
     "api.comparing": ("CompareResult", "CompareResults", "compare"),
+    "api.planning": ("plan",),
     "api.solving": ("SolveResult", "solve"),
     "api.training": ("TrainResult", "train"),
     "api.watching": ("watch",),

@@ -24,8 +24,12 @@ class Agent:
     current_epsilon: Buffer
     explore_below: Buffer  # ε, scaled for comparing with random bits
     explored: Buffer  # whether the latest choice was a random one
-    # Each of these is filled from the setting of the same name.
+    update_counts: Buffer  # by state * n_actions + action, if it averages
+    averages: bool  # α is 1/n, for the nth update of each pair
     alpha: float
+    every_visit: bool
+    episode_room: int  # for Monte Carlo: the moves that its memory can hold
+    # Each of these is filled from the setting of the same name.
     gamma: float
     epsilon_decay: float
     epsilon_min: float
@@ -36,6 +40,13 @@ class Agent:
     @property
     def epsilon(self) -> float:
         return self.current_epsilon[0]
+
+    def step_size(self, state: int, action: int) -> float:
+        """α, for an update that is about to be made."""
+        if not self.averages:
+            return self.alpha
+        self.update_counts[state * self.Q.n_actions + action] += 1
+        return 1 / self.update_counts[state * self.Q.n_actions + action]
 
     def set_epsilon(self, epsilon: float) -> None:
         self.current_epsilon[0] = epsilon

@@ -20,12 +20,13 @@ def n_step_sarsa(agent: Agent, state: int, action: int, reward: float, next_stat
 
 def update_oldest(agent: Agent, next_state: int, next_action: int) -> None:
     """Q(S,A) ← Q(S,A) + α [G − Q(S,A)],  where G = R₁ + γ R₂ + … + γⁿ⁻¹ Rₙ + γⁿ Q(S′,A′)"""
-    Q, alpha, gamma, window = agent.Q, agent.alpha, agent.gamma, agent.memory
+    Q, gamma, window = agent.Q, agent.gamma, agent.memory
     discounted_rewards, discount = 0.0, 1.0
     for index in range(window.length[0]):
         discounted_rewards += discount * window.rewards[window.slot(index)]
         discount *= gamma
     state, action = window.pop_oldest()
+    alpha = agent.step_size(state, action)
 
     next_value = Q[next_state, next_action]
     target = discounted_rewards + discount * next_value

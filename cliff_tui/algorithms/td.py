@@ -12,7 +12,7 @@ def q_learning(agent: Agent, state: int, action: int, reward: float, next_state:
 
     Section 6.5. It is off-policy: the target assumes the best next action, whichever one is then taken.
     """
-    Q, alpha, gamma = agent.Q, agent.alpha, agent.gamma
+    Q, alpha, gamma = agent.Q, agent.step_size(state, action), agent.gamma
 
     next_value = Q.max(next_state)
     target = reward + gamma * next_value
@@ -26,7 +26,7 @@ def sarsa(agent: Agent, state: int, action: int, reward: float, next_state: int)
 
     Section 6.4. It is on-policy: A′ is chosen before the update, and is the action then taken.
     """
-    Q, alpha, gamma = agent.Q, agent.alpha, agent.gamma
+    Q, alpha, gamma = agent.Q, agent.step_size(state, action), agent.gamma
 
     next_action = agent.choose_action(next_state)
     next_value = Q[next_state, next_action]
@@ -41,7 +41,7 @@ def expected_sarsa(agent: Agent, state: int, action: int, reward: float, next_st
 
     Section 6.6. The ε-greedy policy π gives 1 − ε to the best action, and shares ε among all of them.
     """
-    Q, alpha, gamma, epsilon = agent.Q, agent.alpha, agent.gamma, agent.epsilon
+    Q, alpha, gamma, epsilon = agent.Q, agent.step_size(state, action), agent.gamma, agent.epsilon
 
     next_value = (1 - epsilon) * Q.max(next_state) + epsilon / Q.n_allowed[next_state] * Q.sum(next_state)
     target = reward + gamma * next_value

@@ -104,6 +104,8 @@ def examine(specimen: Specimen, asked: Overrides) -> Examination:
 
 def _how_it_was_learnt(specimen: Specimen, asked: Overrides, is_good: bool) -> list[Finding]:
     departed = list(departures(specimen, asked))
+    if specimen.setup.world.late_reward is not None:  # a late reward looks like a smaller one, by as much as γ is
+        return departed
     if any(finding.code == "other-world" for finding in departed) or not (
         rewards := find_other_rewards(specimen, is_good)
     ):

@@ -15,18 +15,13 @@ class Rank(NamedTuple):
     worst: int
 
 
-def is_ranked_by_steps(averages: Sequence[Average]) -> bool:
-    return all(average.setup.world.has_constant_return for average in averages)
-
-
 def ranks(averages: Sequence[Average]) -> list[Rank | None]:
     """One run gives no interval, and so no rank."""
-    by_steps = is_ranked_by_steps(averages)
-    scores = [average.score(by_steps) for average in averages]
+    scores = [average.score for average in averages]
     margins = np.array([score.ci95 for score in scores if score.ci95 is not None])
     if len(margins) < len(scores):
         return [None] * len(scores)
-    merits = np.array([-score.mean if by_steps else score.mean for score in scores])
+    merits = np.array([average.merit for average in averages])
     lows, highs = merits - margins, merits + margins
     # A result is behind only those wholly above its interval, and ahead only of those wholly below.
     return [

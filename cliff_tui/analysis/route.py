@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from cliff_tui.analysis.chain import expected_visits, transitions
 from cliff_tui.analysis.solve import as_mask
 from cliff_tui.arrays import Bools, Ints
+from cliff_tui.worlds.chain import expected_visits, transitions
 from cliff_tui.worlds.world import UNREACHABLE, World
 
 Outcome = Literal["goal", "fall", "loop", "truncated"]

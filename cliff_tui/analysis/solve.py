@@ -6,11 +6,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from cliff_tui.analysis.chain import discounted_values, expected_visits, transitions
 from cliff_tui.arrays import Bools, Floats, Ints
 from cliff_tui.errors import CliffError
 from cliff_tui.settings.setup import Setup
 from cliff_tui.words import listed
+from cliff_tui.worlds.chain import discounted_values, expected_visits, transitions
+from cliff_tui.worlds.policies import policy_values
 from cliff_tui.worlds.world import UNREACHABLE, World
 
 _TIE = 1e-11  # values this close, relative to their size, are equal
@@ -84,7 +85,9 @@ def target_epsilon(setup: Setup, epsilon: float) -> float:
 
 def check_finite(setup: Setup) -> None:
     """Refuse a setup whose values would grow for ever."""
-    if setup.settings.gamma == 1 and setup.world.max_step_reward > 0:
+    if setup.settings.policy:
+        policy_values(setup.world, setup.settings.policy, setup.settings.gamma)
+    elif setup.settings.gamma == 1 and setup.world.max_step_reward > 0:
         solve(setup.world, 1.0)
 
 
@@ -107,7 +110,7 @@ def best_returns(world: World, max_steps: int) -> Floats | None:
 
 def backup(world: World, values: Floats, gamma: float) -> Floats:
     """Each move's expected reward, plus the discounted value of where it leads."""
-    q = world.expected_reward + gamma * world.expected_next(values)
+    q = world.expected_reward_at(gamma) + gamma * world.expected_next(values)
     return world.clean_table(q * world.has_value[:, None])
 
 
@@ -142,7 +145,7 @@ def _limit_may_matter(unlimited: Solution, max_steps: int) -> bool:
 def _evaluate(world: World, policy: Ints, gamma: float, epsilon: float, staying: Bools) -> Floats:
     """The policy's Q, if nothing more is earned once the agent is in a `staying` state."""
     probabilities = epsilon_greedy(world, as_mask(world, policy), epsilon) * ~staying[:, None]
-    rewards = (probabilities * world.expected_reward).sum(axis=1) * world.has_value
+    rewards = (probabilities * world.expected_reward_at(gamma)).sum(axis=1) * world.has_value
     values = discounted_values(transitions(world, probabilities[:, :, None] * world.probability), rewards, gamma)
     if not np.isfinite(values).all():
         raise CliffError(_ENDLESS)

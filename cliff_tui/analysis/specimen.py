@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 
 from cliff_tui.analysis.bellman_fit import Fit
-from cliff_tui.analysis.chain import expected_visits, transitions
 from cliff_tui.analysis.footprint import Footprint
 from cliff_tui.analysis.inference import Inference
 from cliff_tui.analysis.route import Route, arriving, greedy_route
@@ -15,6 +14,7 @@ from cliff_tui.analysis.state_values import ValuesFit
 from cliff_tui.arrays import Bools, Floats, Ints
 from cliff_tui.settings.settings import Overrides
 from cliff_tui.settings.setup import Setup
+from cliff_tui.worlds.chain import expected_visits, transitions
 
 _NOW_AND_THEN = 0.05  # visits in an episode
 

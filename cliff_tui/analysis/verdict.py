@@ -5,13 +5,13 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from cliff_tui.analysis.chain import expected_visits, transitions
 from cliff_tui.analysis.gap import Gap, gap_to_par, is_optimal
 from cliff_tui.analysis.route import Route, arriving, best_arrival, falls_short, greedy_route
 from cliff_tui.analysis.solve import Solution, as_mask, best_returns, epsilon_greedy, learner_target, solve
 from cliff_tui.arrays import Bools, Floats
 from cliff_tui.errors import CliffError
 from cliff_tui.settings.setup import Setup
+from cliff_tui.worlds.chain import expected_visits, transitions
 from cliff_tui.worlds.world import World
 
 

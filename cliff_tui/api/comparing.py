@@ -16,6 +16,7 @@ from cliff_tui.api.worlds import WorldLike
 from cliff_tui.arrays import Floats
 from cliff_tui.engine.experiment import MAX_RUNS, Average, check_size, run_experiment
 from cliff_tui.engine.jit.kernel import Kernel, is_worth_compiling, least_interpreted_seconds
+from cliff_tui.engine.metrics import METRICS, Metric, usual_metric
 from cliff_tui.errors import CliffError, errors_about
 from cliff_tui.files.disk import write_whole
 from cliff_tui.files.spreadsheet import csv_bytes
@@ -25,7 +26,7 @@ from cliff_tui.reports.settings import learner_names
 from cliff_tui.reports.text import Block, render
 from cliff_tui.settings.settings import Settings
 from cliff_tui.settings.setup import Setup
-from cliff_tui.settings.value_types import Whole
+from cliff_tui.settings.value_types import Choice, Whole
 from cliff_tui.words import counted, number
 
 _MOST_JOBS = 256
@@ -43,6 +44,8 @@ class CompareResult:
         best_rank, worst_rank: The places that it could hold, since results whose intervals overlap are too close to
             call. With one run, these and the intervals are None.
         curve, steps_curve: Each episode's mean return, and its mean number of steps.
+        error_curve, mean_error, error_ci95: With a policy, the RMS error of the values after each episode, and its mean
+            over them all. Otherwise None.
         runs, steps: How many there were in all.
     """
 
@@ -57,16 +60,24 @@ class CompareResult:
         self.worst_rank: int | None = rank.worst if rank else None
         self.curve: Floats = average.returns.curve
         self.steps_curve: Floats = average.lengths.curve
+        errors = average.errors if self.settings.policy else None
+        self.error_curve: Floats | None = errors.curve if errors else None
+        self.mean_error: float | None = errors.mean if errors else None
+        self.error_ci95: float | None = errors.ci95 if errors else None
         self.runs: int = average.returns.runs
         self.steps: int = average.steps
 
     def as_json(self) -> dict[str, Any]:
         curves = {"curve": self.curve.tolist(), "steps_curve": self.steps_curve.tolist()}
+        curves |= {} if self.error_curve is None else {"error_curve": self.error_curve.tolist()}
         return {"settings": self.settings.as_dict(), **self._totals(), **curves}
 
     def _totals(self) -> dict[str, Any]:
         names = ("runs", "steps", "mean_return", "ci95", "mean_steps", "steps_ci95", "best_rank", "worst_rank")
-        return {name: getattr(self, name) for name in names}
+        return {
+            name: getattr(self, name)
+            for name in (*names, *(("mean_error", "error_ci95") if self.settings.policy else ()))
+        }
 
     def __repr__(self) -> str:
         return f"<CompareResult: {self.name}, mean return {number(self.mean_return)}>"
@@ -91,7 +102,12 @@ class CompareResults(PrintableList[CompareResult]):
 
     def _best(self) -> float | None:
         is_one_world = len({average.setup.world for average in self._averages}) == 1
-        return best_score(self._averages[0].setup) if is_one_world else None
+        first = self._averages[0]
+        return (
+            best_score(first.setup)
+            if is_one_world and first.metric == usual_metric([first.setup]) != "rms-error"
+            else None
+        )
 
     def _blocks(self, colour: bool = False) -> Iterable[Block]:
         return ranking(self._averages, self._best(), self._curves, self._uses_ascii, colour)
@@ -106,6 +122,7 @@ def compare(
     runs: int = 100,
     jobs: int | None = None,
     curves: bool = False,
+    metric: str | None = None,
     from_: "TableLike | None" = None,
     csv: PathLike | None = None,
     plot: PathLike | None = None,
@@ -120,6 +137,7 @@ def compare(
         runs: How many to average for each combination.
         jobs: Cores to use; all unless given. The results do not depend on it.
         curves: Draw learning curves even when a setting is swept.
+        metric: What is ranked and drawn: "return", "steps" or, with a `policy`, "rms-error".
         from_: A table for every run to start from, in any form that `check` takes.
         csv, plot: Write the results, or a .png or .svg figure. An existing file is replaced only with `force`.
         progress: Show notes and a progress bar on standard error.
@@ -131,6 +149,10 @@ def compare(
         jobs = Whole(1, _MOST_JOBS).parse(min(os.cpu_count() or 1, _MOST_JOBS) if jobs is None else jobs)
     (first, table, notices), setups = starting_points(world, settings, CompareKeywords, from_)
     setups, reporter = list(dict.fromkeys(setups)), Reporter(progress, first.settings.ascii)
+    with errors_about("--metric"):
+        chosen: Any = None if metric is None else Choice(METRICS).parse(metric)
+        if chosen == "rms-error" and not first.settings.policy:
+            raise CliffError("rms-error is that of a policy's values, so give one, as with --policy random")
     reporter.note(notices)
     check_size(runs, sum(setup.settings.episodes for setup in setups))
     csv_path, plot_path = writable_path(csv, force), writable_path(plot, force)
@@ -139,7 +161,7 @@ def compare(
     if csv_path and plot_path and csv_path.resolve() == plot_path.resolve():
         raise CliffError("--csv and --plot name the same file")
 
-    averages = _run(setups, runs, jobs, table, reporter)
+    averages = _run(setups, runs, jobs, table, chosen, reporter)
     results, files = CompareResults(averages, curves, notices), []
     if csv_path:
         files.append((csv_path, csv_bytes([each.settings.as_dict() | each._totals() for each in results])))
@@ -153,7 +175,9 @@ class _WorthCompilingError(Exception):
     """Stops an interpreted experiment that has turned out to be long."""
 
 
-def _run(setups: list[Setup], runs: int, jobs: int, table: Floats | None, reporter: Reporter) -> list[Average]:
+def _run(
+    setups: list[Setup], runs: int, jobs: int, table: Floats | None, metric: Metric | None, reporter: Reporter
+) -> list[Average]:
     kernels = sorted({Kernel.for_setup("repeat", setup) for setup in setups})
     load_seconds = sum(kernel.load_seconds for kernel in kernels)
     expected = runs * sum(map(least_interpreted_seconds, setups))
@@ -165,8 +189,8 @@ def _run(setups: list[Setup], runs: int, jobs: int, table: Floats | None, report
 
     if not is_worth_compiling(load_seconds, expected):
         with suppress(_WorthCompilingError):
-            return run_experiment(setups, runs, 1, stop_if_worth_compiling, table=table)
+            return run_experiment(setups, runs, 1, stop_if_worth_compiling, table=table, metric=metric)
     for kernel in kernels:
         reporter.load(kernel)
     with reporter.bar("comparing", episodes) as report:
-        return run_experiment(setups, runs, jobs, report, table=table)
+        return run_experiment(setups, runs, jobs, report, table=table, metric=metric)

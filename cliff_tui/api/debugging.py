@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from cliff_tui.algorithms.catalogue import CONTROL
 from cliff_tui.api.results import Printable
 from cliff_tui.debugging.candidates import is_called
 from cliff_tui.debugging.checker import Checker, Request
@@ -124,6 +125,8 @@ def _request(
         if b"\0" in source:
             raise CliffError("this is not a Python script in UTF-8. For a saved table, use cliff-tui check")
     algo, alpha, gamma = (given.checked.get(name) for name in ("algo", "alpha", "gamma"))
+    if algo not in (None, *CONTROL) or isinstance(alpha, str):
+        raise CliffError(f"debug holds a script to {listed(CONTROL, 'or')}, and to an α that is a number")
     world = definition_for(given) if "world" in given else None
     return Request(path, python_for(path, source, python), tuple(arguments), algo, alpha, gamma, world, table)
 

@@ -16,6 +16,9 @@ class RuleKeywords(TypedDict, Generic[Number, Count], total=False):
     start: str | int | tuple[int, int]
     goal: str | int | tuple[int, int]
     max_steps: Count
+    step_reward: Number
+    trap_reward: Number
+    goal_reward: Number
 
 
 class _CommonKeywords(RuleKeywords[Number, Count], total=False):
@@ -26,13 +29,15 @@ class _CommonKeywords(RuleKeywords[Number, Count], total=False):
 
 class _LearnerKeywords(_CommonKeywords[Number, Count], Generic[Name, Number, Count], total=False):
     algo: Name
-    alpha: Number
+    alpha: Number | str | Iterable[float | str]
     epsilon: Number
     epsilon_decay: Number
     epsilon_min: Number
     n: Count
     lambda_: Number
     planning: Count
+    visits: str
+    policy: Any
     initial_q: Number
     ties: str
     episodes: Count
@@ -53,7 +58,13 @@ class WatchKeywords(CheckKeywords, total=False):
     seed: int
 
 
-class CompareKeywords(_LearnerKeywords[str | Iterable[str], float | Iterable[float], int | Iterable[int]]): ...
+class PlanKeywords(_CommonKeywords[float, int], total=False):
+    policy: Any
+    order: str | list[str]
+
+
+class CompareKeywords(_LearnerKeywords[str | Iterable[str], float | Iterable[float], int | Iterable[int]], total=False):
+    order: str | list[str]
 
 
 def setting_names(keywords: type) -> list[str]:

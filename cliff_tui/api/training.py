@@ -5,6 +5,7 @@ from typing import Any, Unpack
 
 import numpy as np
 
+from cliff_tui.analysis.planning import action_values_of
 from cliff_tui.analysis.route import greedy_route
 from cliff_tui.analysis.verdict import judge
 from cliff_tui.api.arguments import TableLike, starting_point
@@ -14,13 +15,15 @@ from cliff_tui.api.results import PathLike, TableResult, check_can_write_table
 from cliff_tui.api.worlds import WorldLike, read_arguments
 from cliff_tui.arrays import Floats, Ints
 from cliff_tui.engine.jit.kernel import is_worth_compiling, least_interpreted_seconds
+from cliff_tui.engine.loop import MEASURES
 from cliff_tui.engine.run import Run
 from cliff_tui.engine.throttle import Throttle
+from cliff_tui.reports.planning import prediction_report
 from cliff_tui.reports.routes import RouteReport
 from cliff_tui.reports.text import Block
 from cliff_tui.reports.verdicts import training_report
 from cliff_tui.settings.settings import Settings
-from cliff_tui.words import counted
+from cliff_tui.words import counted, figures
 
 
 class TrainResult(TableResult):
@@ -28,6 +31,8 @@ class TrainResult(TableResult):
 
     Attributes:
         q: The learnt action values.
+        values, errors: With a `policy`, its learnt state values, and their RMS error after each episode. `q` is then
+            one step's look ahead from those values. Otherwise each state's largest Q-value, and None.
         returns, lengths: Each episode's undiscounted return, and its number of steps.
         episodes, steps: How many there were in all.
         route: The greedy route from the start.
@@ -36,9 +41,12 @@ class TrainResult(TableResult):
     """
 
     def __init__(self, run: Run, notices: tuple[str, ...]) -> None:
-        super().__init__(run.current_setup, run.q.copy(), None)
-        log = np.concatenate([np.empty((0, 2)), *(run.every_episode or ())])
-        self._history, self._policy_taken = run.returns, run.q.argmax(axis=1)
+        world, is_prediction, q = run.world, bool(run.settings.policy), action_values_of(run)
+        super().__init__(run.current_setup, q, None)
+        log = np.concatenate([np.empty((0, MEASURES)), *(run.every_episode or ())])
+        self._run, self._history, self._policy_taken = run, run.returns, q.argmax(axis=1)
+        self.values: Floats = (run.q.max(axis=1) + world.worth).reshape(-1 if run.settings.flat else world.shape)
+        self.errors: Floats | None = log[:, 2] if is_prediction else None
         self.returns: Floats = log[:, 0]
         self.lengths: Ints = log[:, 1].astype(np.int64)
         self.episodes: int = run.episodes
@@ -50,14 +58,22 @@ class TrainResult(TableResult):
     def as_json(self) -> dict[str, Any]:
         """What `cliff-tui train --json` prints."""
         counts = {"episodes": self.episodes, "steps": self.steps, "mean_return_last_100": self._history.recent_mean}
+        if self.settings.policy:
+            counts |= {
+                "values": self.values.reshape(self._run.world.shape).tolist(),
+                "rms_error": self._run.errors.last,
+            }
         return {"settings": self.settings.as_dict(), **counts, "greedy": self.route.as_json()}
 
     def _blocks(self) -> list[Block]:
+        if self.settings.policy:
+            return prediction_report(self._run, self._saved_as)
         verdict = judge(self._setup._replace(settings=self.settings), self._q, self._setup.settings.epsilon)
         return training_report(verdict, self._policy_taken, self._history, self.steps, self._saved_as)
 
     def _summary(self) -> str:
-        return f"{self.settings.algorithm.title} for {counted(self.episodes, 'episode')}; {self.route}"
+        outcome = f"RMS error {figures(self._run.errors.last or 0)}" if self.settings.policy else self.route
+        return f"{self.settings.algorithm.title} for {counted(self.episodes, 'episode')}; {outcome}"
 
 
 def train(

@@ -97,10 +97,10 @@ def open_play(
 def open_race(
     world: str | None = None, from_: str | None = None, paused: bool = False, theme: str | None = None, **settings: Any
 ) -> None:
-    from cliff_tui.app.race.racing import FEWEST, MOST, USUAL_ALGOS, Racing
+    from cliff_tui.app.race.racing import FEWEST, MOST, USUAL_ALGOS, USUAL_PREDICTORS, Racing
 
     if "algo" not in settings and len(combinations(settings)) == 1:
-        settings["algo"] = USUAL_ALGOS
+        settings["algo"] = USUAL_PREDICTORS if "policy" in settings else USUAL_ALGOS
     start, setups = starting_points(world, settings, TrainKeywords, from_)
     if not FEWEST <= len(setups) <= MOST:
         raise CliffError(

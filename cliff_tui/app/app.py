@@ -48,10 +48,10 @@ class CliffApp(ThemedApp):
         self.switch_mode(mode)
 
     def action_world(self) -> None:
-        from cliff_tui.app.dialogs.choosers import world_chooser
+        from cliff_tui.app.dialogs.worlds import WorldPicker
 
         trainings = self.session.state(Trainings)
-        self.push_screen(world_chooser(trainings.choose_world, trainings.titles))
+        self.push_screen(WorldPicker(trainings.choose_world, trainings.titles))
 
     def action_edit(self) -> None:
         from cliff_tui.app.editor.screen import EditorScreen

@@ -6,6 +6,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from cliff_tui.app.modes import MODES
 from cliff_tui.worlds.grid import Grid
+from cliff_tui.worlds.moves import DIRECTIONS
 
 State = TypeVar("State")
 
@@ -40,6 +41,19 @@ def arrow_keys(label: str, help: str) -> list[Key[Any]]:
     ]
 
 
+def other_move_keys(can_move: Callable[[Any], bool] = lambda state: True) -> list[Key[Any]]:
+    """For the diagonals and for staying put, in a world that has them. They lie as on a numeric keypad."""
+
+    def key(name: str, move: str) -> Key[Any]:
+        def works(state: Any) -> bool:
+            return can_move(state) and DIRECTIONS[move] in state.world.moves
+
+        return Key(name, move.capitalize(), f"Make the move '{move}'", methodcaller("steer", move), works)
+
+    moves = {"home": "up-left", "pageup": "up-right", "end": "down-left", "pagedown": "down-right", "0": "stay"}
+    return [key(name, move) for name, move in moves.items()]
+
+
 RUN: Key[Any] = Key("space", "Pause", "Run or pause", lambda state: state.toggle())
 FASTER: Key[Any] = Key("plus,equals_sign", "Speed", "Faster", lambda state: state.shift_speed(1))
 SLOWER: Key[Any] = Key("minus,underscore", "", "Slower", lambda state: state.shift_speed(-1))
@@ -52,10 +66,18 @@ TRAIN: Key[Any] = Key(
 VIEW: Key[Any] = Key("v", "View", "Next view of the world", "view")
 ZOOM: Key[Any] = Key("z", "Zoom", "Show the board alone, as large as it goes, or bring the panels back", "zoom")
 LESS_EXPLORING: Key[Any] = Key(
-    "left_square_bracket", "ε", "Lower ε: fewer random moves", lambda state: state.shift_epsilon(-1)
+    "left_square_bracket",
+    "ε",
+    "Lower ε: fewer random moves",
+    lambda state: state.shift_epsilon(-1),
+    works=lambda state: state.explores,
 )
 MORE_EXPLORING: Key[Any] = Key(
-    "right_square_bracket", "", "Raise ε: more random moves", lambda state: state.shift_epsilon(1)
+    "right_square_bracket",
+    "",
+    "Raise ε: more random moves",
+    lambda state: state.shift_epsilon(1),
+    works=lambda state: state.explores,
 )
 WORLD: Key[Any] = Key("w", "World", "Choose a world", "app.world")
 EDIT: Key[Any] = Key(

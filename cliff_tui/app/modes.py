@@ -4,7 +4,7 @@ import importlib
 from typing import Any
 
 # Each is a package beside this file, with its screen in `screen.py`: `train` has `TrainScreen`.
-MODES = ("train", "play", "watch", "race")
+MODES = ("train", "play", "watch", "race", "plan")
 # `debug` is such a package too, but has the app to itself, since there is nothing to show in it without a script.
 
 

@@ -41,7 +41,7 @@ class ModeScreen(Screen[None], inherit_bindings=False):
 
     def __init_subclass__(cls) -> None:
         cls.BINDINGS = [Binding(key.names, f"key({index})", show=False) for index, key in enumerate(cls.KEYS)]
-        super().__init_subclass__()
+        super().__init_subclass__(inherit_bindings=False)
 
     def __init__(self, session: Session) -> None:
         super().__init__()

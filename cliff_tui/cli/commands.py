@@ -7,8 +7,8 @@ from typing import Any
 import click
 
 import cliff_tui
-from cliff_tui.algorithms.catalogue import ALGORITHMS
-from cliff_tui.api.keywords import CheckKeywords, CompareKeywords, TrainKeywords, WatchKeywords
+from cliff_tui.algorithms.catalogue import CONTROL
+from cliff_tui.api.keywords import CheckKeywords, CompareKeywords, PlanKeywords, TrainKeywords, WatchKeywords
 from cliff_tui.cli import options
 from cliff_tui.cli.options import given
 from cliff_tui.cli.output import show
@@ -88,6 +88,20 @@ def train(as_json: bool, **flags: Any) -> None:
 
 
 @cli.command()
+@options.method
+@options.in_place
+@options.paused
+@options.theme
+@options.settings(PlanKeywords)
+def plan(**flags: Any) -> None:
+    """Open the app on value iteration, policy evaluation or policy iteration."""
+    cliff_tui.plan(**given(flags))
+
+
+@cli.command()
+@click.option("--sweeps", metavar="K", help="Print the values after K sweeps from zero, with all the best moves.")
+@options.method
+@options.in_place
 @options.out
 @options.force
 @options.as_json
@@ -129,7 +143,7 @@ def check(paths: tuple[str, ...], as_json: bool, **flags: Any) -> int:
 @cli.command()
 @click.argument("script")
 @click.argument("arguments", nargs=-1, metavar="[-- ITS ARGUMENTS]")
-@click.option("--algo", metavar="NAME", help=f"Hold the script to this rule. One of {', '.join(ALGORITHMS)}.")
+@click.option("--algo", metavar="NAME", help=f"Hold the script to this rule. One of {', '.join(CONTROL)}.")
 @click.option("--alpha", metavar="X", help="Hold it to this step size.")
 @click.option("--gamma", metavar="X", help="Hold it to this discount.")
 @click.option("--world", metavar="NAME|FILE", help="The world to draw, if its environment is not recognised.")
@@ -164,6 +178,7 @@ def debug(report: bool, as_json: bool, paused: bool | None, theme: str | None, *
 @click.option("--runs", default="100", metavar="N", show_default=True, help="Runs to average for each combination.")
 @click.option("--jobs", metavar="N", help="Cores to use.  [default: all]")
 @click.option("--plot", metavar="FILE", help="Draw a figure as .png or .svg (needs the plot extra).")
+@click.option("--metric", metavar="return|steps|rms-error", help="What is ranked and drawn.")
 @click.option("--curves", is_flag=True, help="Draw learning curves even when a setting is swept.")
 @options.as_json
 @options.csv

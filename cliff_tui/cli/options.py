@@ -56,3 +56,5 @@ axes = click.option("--axes", metavar="AXES", help=f"What the array's axes are: 
 row_zero = click.option("--row-zero", metavar="[top|bottom]", help="Where the table has row 0.")
 paused = click.option("--paused", is_flag=True, default=None, help="Open the app paused; space starts it.")
 theme = click.option("--theme", metavar="[dark|light]", help="The app's colours.  [default: dark]")
+method = click.option("--method", metavar="NAME", help="value-iteration, policy-evaluation or policy-iteration.")
+in_place = click.option("--in-place", is_flag=True, default=None, help="Use each new value at once, row by row.")

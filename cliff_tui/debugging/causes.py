@@ -63,6 +63,8 @@ def _mistakes(
 ) -> Iterator[tuple[str, list[str], dict[str, Any]]]:
     """Each with the rules that it can be made in, and what the updates look like to a script that makes it."""
     algos = sorted(required.algos, key=lambda algo: algo != nearest.account.algo)
+    if algos == ["monte-carlo"]:  # it reads no next state
+        return
     greedy = [algo for algo in algos if algo == "q-learning"] or algos[:1]
     yield "terminal-bootstraps", algos, {"terminated": np.zeros_like(updates.terminated)}
     yield "time-limit-as-ending", algos, {"terminated": updates.terminated | updates.is_cut_short}

@@ -40,7 +40,7 @@ def doubt_about(fitter: Fitter, required: Required, nearest: Comparison, is_anch
     if gammas and all(np.ptp(values) > 0 for values in gammas):
         return "no-rule-fits"
     if nearest.n_differing > len(updates) / 10 and not (updates.site == SKIPPED)[nearest.differs].any():
-        if _uses_some_average(nearest):
+        if nearest.account.algo != "monte-carlo" and _uses_some_average(nearest):
             return "other-average"
         others = (fitter.compare(nearest.account._replace(algo=algo)) for algo in required.algos)
         if any(_moves_towards_target(each) for each in others if each):

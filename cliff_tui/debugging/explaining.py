@@ -50,7 +50,7 @@ def fit(updates: Updates, number_type: str, algos: tuple[str, ...], brief: Brief
         filled = Fitter(updates.with_missing_as(default), number_type)
         if not (other := filled.best(required, first, is_thorough=False)).n_differing:
             return Fitted(filled, required, other)
-    rows = doubts.checkable_rows(updates)
+    rows = np.full(len(updates), True) if algos == ("monte-carlo",) else doubts.checkable_rows(updates)
     if surer := _without_doubtful_rows(fitter, rows, required, brief, is_thorough=False):
         return surer
     # A terminal state that bootstraps could pass for a reshaped reward, so plain mistakes are looked for first.

@@ -146,7 +146,10 @@ class Fitter:
             future = comparison.right.discount * comparison.right.next_value
             is_sure = (updates.site != SKIPPED) & ~(updates.is_cut_short & (updates.length > 1))
             implied = np.where(is_sure, updates.before + self._change / comparison.alpha - future, np.nan)
-            yield from (account._replace(reshaping=each) for each in self._classes.reshapings(implied, account.gamma))
+            if is_whole := account.algo == "monte-carlo":
+                implied += future
+            for reshaping in self._classes.reshapings(implied, account.gamma, is_whole):
+                yield account._replace(reshaping=reshaping)
 
     def _schedules(self, role: str) -> list[Schedule]:
         return [

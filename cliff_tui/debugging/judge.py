@@ -1,5 +1,6 @@
 """Holds a stretch of updates to the rule that fits them best, and finds the first that differs."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 
@@ -16,7 +17,8 @@ from cliff_tui.debugging.judgement import Difference, Judgement, Method
 from cliff_tui.debugging.pairing import Experience, Pairing, Updates
 from cliff_tui.debugging.stretch import Pattern, Stretch
 
-_PATTERNS: dict[str, Pattern] = {"dyna-q": "planning", "sarsa-lambda": "traces"}
+_PATTERNS: dict[str, Pattern] = {"dyna-q": "planning", "sarsa-lambda": "traces", "monte-carlo": "episode end"}
+_VISITS = ("first", "every, backwards", "every, forwards")
 _TARGETS = {"dyna-q": "q-learning", "sarsa-lambda": "sarsa"}  # the one-step rule that each is built on
 
 
@@ -31,27 +33,35 @@ def judge(stretch: Stretch, brief: Brief, experience: Experience) -> Judgement:
     is_known = brief.algo or known in _PATTERNS
     pattern = _PATTERNS.get(known or "", "one entry") if is_known else stretch.pattern(set(experience.outcomes))
     lag = stretch.indexing.lag
-    if pattern in ("episode end", "unknown") or (pattern == "traces" and lag):
-        doubt = "learns-at-episode-end" if pattern == "episode end" else "no-rule-fits"
-        return Judgement(stretch, Pairing(stretch, "one entry", 1, experience), doubt=doubt)
+    if pattern == "unknown" or (pattern == "traces" and lag) or (pattern == "episode end" and stretch.is_recorded):
+        return Judgement(stretch, Pairing(stretch, "one entry", 1, experience), doubt="no-rule-fits")
     with np.errstate(all="ignore"):
-        attempts: list[tuple[Pairing, Fitted]] = []
-        for n, endings in product(
-            _window_lengths(lag, pattern, brief), dict.fromkeys([frozenset[float](), stretch.ending_rewards])
-        ):
-            pairing = Pairing(stretch, pattern, n, experience, endings)
+        attempts: list[tuple[int, Pairing, Fitted]] = []
+        for pairing in _pairings(stretch, pattern, lag, brief, experience):
             if not len(pairing.real) and not len(pairing.planned):
                 return Judgement(stretch, pairing)
             fitted = _fit(pairing, _own_rows(pairing), brief)
-            if not attempts or 2 * fitted.comparison.n_differing < attempts[-1][1].comparison.n_differing:
-                attempts.append((pairing, fitted))
-            if not fitted.comparison.n_differing:
+            n_wrong = fitted.comparison.n_differing + len(pairing.strays)
+            if not attempts or 2 * n_wrong < attempts[-1][0]:
+                attempts.append((n_wrong, pairing, fitted))
+            if not n_wrong:
                 break
-        pairing, fitted = attempts[-1]
+        _, pairing, fitted = attempts[-1]
         brief = brief._replace(
             other_numbers=stretch.numbers_in_the_update, is_called_q=is_named_like_q(stretch.tables[0])
         )
         return _conclude(pairing, explain(fitted, brief), brief)
+
+
+def _pairings(stretch: Stretch, pattern: Pattern, lag: int, brief: Brief, experience: Experience) -> Iterator[Pairing]:
+    """The ways that its writes may be meant, the likeliest first."""
+    if pattern == "episode end":
+        for visits in dict.fromkeys([brief.earlier.visits if brief.earlier else "first", *_VISITS]):
+            yield Pairing(stretch, pattern, 1, experience, visits=visits)
+        return
+    endings = dict.fromkeys([frozenset[float](), stretch.ending_rewards])
+    for n, ending_rewards in product(_window_lengths(lag, pattern, brief), endings):
+        yield Pairing(stretch, pattern, n, experience, ending_rewards)
 
 
 def _window_lengths(lag: int, pattern: Pattern, brief: Brief) -> list[int]:
@@ -69,8 +79,8 @@ def _own_rows(pairing: Pairing) -> Updates:
 
 
 def _fit(pairing: Pairing, updates: Updates, brief: Brief) -> Fitted:
-    if brief.algo:
-        algos: tuple[str, ...] = (_TARGETS.get(brief.algo, brief.algo),)
+    if brief.algo or pairing.pattern == "episode end":
+        algos: tuple[str, ...] = (_TARGETS.get(brief.algo or "", brief.algo or "monte-carlo"),)
     elif pairing.n > 1 or len(pairing.stretch.slots) > 1:
         algos = ("n-step-sarsa",) if pairing.n > 1 else ("double-q",)
     elif pairing.pattern == "traces":
@@ -98,6 +108,11 @@ def _conclude(pairing: Pairing, fitted: Fitted, brief: Brief) -> Judgement:
         found = _with_planning_checked(found, pairing, brief)
     doubt = found.doubt
     if found.difference and not brief.algo:
+        doubt = (
+            "learns-at-episode-end"
+            if pairing.pattern == "episode end" and "monte-carlo" not in brief.spoken_of
+            else doubt
+        )
         doubt = doubt_about_difference(found.difference, pairing, brief.relative) or doubt
     if doubt:
         return Judgement(stretch, pairing, doubt=doubt)
@@ -122,7 +137,9 @@ def _method(pairing: Pairing, fitted: Fitted, brief: Brief) -> Method:
     others = (fitted.fitter.compare(account._replace(algo=rival)) for rival in sorted(rivals))
     alike = tuple(other.account.algo for other in others if other and not other.n_differing)
     first_alpha = earlier.first_alpha if earlier else float(comparison.alpha[0])
-    return Method(algo, account, first_alpha, float(comparison.alpha[-1]), pairing.n, alike=alike)
+    return Method(
+        algo, account, first_alpha, float(comparison.alpha[-1]), pairing.n, alike=alike, visits=pairing.visits
+    )
 
 
 def _with_planning_checked(found: Judgement, pairing: Pairing, brief: Brief) -> Judgement:

@@ -21,6 +21,7 @@ class Method(NamedTuple):
     n: int = 1
     lambda_: float | None = None
     trace_kind: str = "replacing"
+    visits: str = "first"  # for Monte Carlo
     alike: tuple[str, ...] = ()  # other rules that its updates do not rule out
 
 

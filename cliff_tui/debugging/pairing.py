@@ -1,7 +1,7 @@
 """Pairs each write with the move that it is for, and notes what the table held just before it."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict, deque
 from collections.abc import Container, Hashable
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from cliff_tui.arrays import Bools, Floats, Ints
+from cliff_tui.debugging.probe.messages import MOST_IDLE_WRITES
 from cliff_tui.debugging.recording import NamedNumbers, ScriptStep
 from cliff_tui.debugging.stretch import NO_SLOT, Pattern, Stretch
 
@@ -95,7 +96,13 @@ class Stray(NamedTuple):
 
 class Pairing:
     def __init__(
-        self, stretch: Stretch, pattern: Pattern, n: int, experience: Experience, ending_rewards: Container[float] = ()
+        self,
+        stretch: Stretch,
+        pattern: Pattern,
+        n: int,
+        experience: Experience,
+        ending_rewards: Container[float] = (),
+        visits: str = "first",
     ) -> None:
         assert stretch.indexing is not None
         self.stretch, self.pattern, self.n, self.experience = stretch, pattern, n, experience.copy()
@@ -104,6 +111,7 @@ class Pairing:
             tuple[int, int, list[float]]
         ] = []  # a state, the action taken, and the values that it was chosen by
         self._ending_rewards = ending_rewards
+        self.visits = visits
         self._lag = stretch.indexing.lag
         self._moves, self._values = stretch.steps.copy(), stretch.first_values.copy()
         self._real: list[list[Any]] = []
@@ -117,7 +125,9 @@ class Pairing:
                 self.experience.starts.add(episode.steps[0].state)
             is_learning = any(site in self._sites for at in span for site, _, _ in stretch.writes[at])
             # What waited from before a break in an episode is not known.
-            is_checked = is_learning and not (episode.is_continued and (self._lag or pattern == "traces"))
+            is_checked = is_learning and not (
+                episode.is_continued and (self._lag or pattern in ("traces", "episode end"))
+            )
             self._pair_episode(span, is_checked)
         tried = self.experience.outcomes
         self.is_tried = np.array([[(state, action) in tried for action in stretch.actions] for state in stretch.states])
@@ -140,6 +150,9 @@ class Pairing:
                 self.choices.append(
                     (state, action, rows[0] if len(rows) == 1 else [*map(sum, zip(*rows, strict=True))])
                 )
+            if self.pattern == "episode end":
+                self._pair_returns(at, span)
+                continue
             last_due = at if at == span[-1] else at - self._lag
             due = list(range(max(at - self._lag, span.start), last_due + 1))
             (self._pair_traces if self.pattern == "traces" else self._pair_step)(at, due, span)
@@ -170,6 +183,34 @@ class Pairing:
             state, action = stretch.pairs[move]
             if (slot := stretch.slots[0][state][action]) not in made:
                 self._add_real(at, idle_site, 0, move, span, values[slot])
+
+    def _pair_returns(self, at: int, span: range) -> None:
+        """Monte Carlo's. `visits` says which moves are due, and a pair's in which order."""
+        stretch, values = self.stretch, self._values
+        due: dict[tuple[int, int], deque[int]] = defaultdict(deque)
+        for move in (span if self.visits in ("first", "every, forwards") else reversed(span)) if at == span[-1] else ():
+            if self.visits.startswith("every") or not due[stretch.pairs[move]]:
+                due[stretch.pairs[move]].append(move)
+        made = Counter(
+            stretch.places.get(slot, (0,))[1:] for site, slot, _ in stretch.writes[at] if site in self._sites
+        )
+        # After many, the probe leaves out writes that change nothing, and it is then not known which those were.
+        unsure = {
+            pair for pair, moves in due.items() if 0 < made[pair] < len(moves) and made.total() > MOST_IDLE_WRITES
+        }
+        for site, slot, value in stretch.writes[at]:
+            _, state, action = stretch.places.get(slot, (0, -1, -1))
+            if site in self._sites and due[state, action] and (state, action) not in unsure:
+                self._add_real(at, site, 0, due[state, action].popleft(), span, value)
+            elif site in self._sites and value != values[slot] and slot != NO_SLOT and (state, action) not in unsure:
+                self.strays.append(Stray(at, site, slot, values[slot], value))
+            values[slot] = value
+        for (state, action), moves in due.items():
+            for move in moves:
+                if (state, action) in unsure:
+                    self.experience.visits[stretch.steps[move].state, stretch.steps[move].action] += 1
+                else:
+                    self._add_real(at, SKIPPED, 0, move, span, values[stretch.slots[0][state][action]])
 
     def _pair_traces(self, at: int, due: list[int], span: range) -> None:
         """The move's own entry, from the table as it was before any entry changed."""

@@ -9,6 +9,7 @@ from cliff_tui.arrays import Floats, Ints
 from cliff_tui.debugging.estimates import medians_by_key
 from cliff_tui.debugging.pairing import Updates
 from cliff_tui.debugging.recording import ScriptStep
+from cliff_tui.debugging.rules import later_returns
 
 # What a reshaped reward may depend on, the plainest first.
 KINDS: dict[str, Callable[[ScriptStep], tuple[Hashable, ...]]] = {
@@ -47,15 +48,15 @@ class RewardClasses:
             self._sorted[kind] = list(places), by_move
         return self._sorted[kind]
 
-    def reshapings(self, implied: Floats, gamma: float) -> Iterator[Reshaping]:
+    def reshapings(self, implied: Floats, gamma: float, is_whole_return: bool) -> Iterator[Reshaping]:
         """Those that would give each row this discounted sum of rewards, and that somebody might intend."""
-        is_one_step = self._updates.length.max() == 1
+        is_one_step = self._updates.length.max() == 1 and not is_whole_return
         for kind in KINDS if is_one_step else ["ending"]:
             classes, by_move = self.of(kind)
             if is_one_step:
                 places, rewards, counts = medians_by_key(by_move[self._updates.move], implied)
             else:
-                places, rewards, counts = self._least_squares(by_move, implied, gamma)
+                places, rewards, counts = self._least_squares(by_move, implied, gamma, is_whole_return)
             if kind != "ending" and counts[counts > 2].sum() < 0.6 * counts.sum():
                 continue  # with a class for each update, anything would fit
             is_round = abs(rewards - rewards.round(3)) <= 2e-5 * np.maximum(abs(rewards), 1)
@@ -68,12 +69,16 @@ class RewardClasses:
                 changed = zip(places[is_changed].tolist(), rewards[is_changed].tolist(), strict=True)
                 yield Reshaping(kind, {classes[place]: reward for place, reward in changed})
 
-    def _least_squares(self, by_move: Ints, implied: Floats, gamma: float) -> tuple[Ints, Floats, Ints]:
+    def _least_squares(
+        self, by_move: Ints, implied: Floats, gamma: float, is_whole_return: bool
+    ) -> tuple[Ints, Floats, Ints]:
         updates = self._updates
         weights = np.zeros((len(updates), by_move.max() + 1))
         for later in range(updates.length.max()):
             rows = np.flatnonzero(updates.length > later)
             weights[rows, by_move[updates.move[rows] + later]] += gamma**later
+        for place in range(weights.shape[1]) if is_whole_return else ():
+            weights[:, place] += gamma * later_returns(updates, (by_move == place).astype(float), gamma)
         weights, implied = weights[np.isfinite(implied)], implied[np.isfinite(implied)]
         places = np.flatnonzero(weights.any(axis=0))
         return (

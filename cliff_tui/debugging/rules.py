@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cliff_tui.algorithms.catalogue import ALGORITHMS
+from cliff_tui.algorithms.monte_carlo import update_towards_return
 from cliff_tui.algorithms.n_step import Window, update_oldest
 from cliff_tui.arrays import Floats, Ints
 from cliff_tui.debugging.pairing import Updates
@@ -56,6 +57,8 @@ def right_updates(
     algo: str, updates: Updates, rewards: Floats, alpha: Floats, gamma: float, epsilon: Floats, next_action: Ints
 ) -> Targets:
     """`rewards` is by move, and the other arrays by row."""
+    if algo == "monte-carlo":
+        return _towards_returns(updates, rewards, alpha, gamma)
     found = np.empty((len(Targets._fields), len(updates)))
     lengths = np.unique(updates.length).tolist()
     for length in lengths:
@@ -69,6 +72,24 @@ def right_updates(
     return Targets(*found)
 
 
+def later_returns(updates: Updates, rewards: Floats, gamma: float) -> Floats:
+    """By row: the return from the move after its own, as `monte_carlo` works it out on its way back."""
+    later, G, episode = [], 0.0, -1
+    for move, reward in zip(reversed(updates.moves), rewards[::-1].tolist(), strict=True):
+        G, episode = G if move.episode == episode else 0.0, move.episode
+        later.append(G)
+        G = reward + gamma * G
+    return np.array(later[::-1])[updates.move]
+
+
+def _towards_returns(updates: Updates, rewards: Floats, alpha: Floats, gamma: float) -> Targets:
+    state, Q, noted = np.arange(len(updates)), ManyRows(updates.own_values, updates.own_values), list[Any]()
+    journal = SimpleNamespace(note_update=lambda *numbers: noted.extend(numbers[4:]))
+    agent: Any = SimpleNamespace(Q=Q, gamma=gamma, journal=journal, step_size=lambda *_: alpha)
+    update_towards_return(agent, state, updates.action, rewards[updates.move], later_returns(updates, rewards, gamma))  # type: ignore[arg-type]
+    return Targets(*np.broadcast_arrays(*noted, Q[state, updates.action]))
+
+
 def _apply(
     algo: str, updates: Updates, rewards: list[Floats], alpha: Floats, gamma: float, epsilon: Floats, next_action: Ints
 ) -> list[Any]:
@@ -79,6 +100,7 @@ def _apply(
     noted: list[Any] = []
     journal = SimpleNamespace(note_update=lambda *numbers: noted.extend(numbers[4:]), note_coin=lambda coin: None)
     agent: Any = SimpleNamespace(Q=Q, alpha=alpha, gamma=gamma, epsilon=epsilon, journal=journal)
+    agent.step_size = lambda *_: alpha
     agent.choose_action = lambda _: next_action
     if algo == "double-q":  # the table that the script wrote to is Q1, whichever it was
         other = ManyRows(updates.own_values, np.where(goes_on, updates.other_next_values, 0.0))

@@ -3,7 +3,12 @@
 import re
 from collections.abc import Iterable
 
-_RULES = {"q-learning": r"q.?learn", "sarsa": r"(?<!expected.)(?<!expected)sarsa", "expected-sarsa": r"expected.?sarsa"}
+_RULES = {
+    "q-learning": r"q.?learn",
+    "sarsa": r"(?<!expected.)(?<!expected)sarsa",
+    "expected-sarsa": r"expected.?sarsa",
+    "monte-carlo": r"monte.?carlo|\bmc\b|mc_|(first|every).?visit",
+}
 # Methods that look like one of ours in most of their updates, by the words that a script would use for them.
 _RELATIVES = {
     "tree backup": r"tree.?back",

@@ -21,7 +21,9 @@ class Suggestions(NamedTuple):
 
 def suggest(algo: str, updates: Updates, move_classes: Ints, named_gammas: Iterable[float]) -> Suggestions:
     """`move_classes` has one number for all the moves that are alike in every way."""
-    if updates.length.max() > 1:
+    if algo == "monte-carlo":
+        alphas, gammas, epsilons = _from_returns(updates, [*named_gammas, *_USUAL_GAMMAS])
+    elif updates.length.max() > 1:
         alphas, gammas, epsilons = _from_windows(algo, updates, [*named_gammas, *_USUAL_GAMMAS])
     else:
         alphas, gammas, epsilons = _from_single_steps(algo, updates, move_classes)
@@ -71,6 +73,21 @@ def _from_windows(algo: str, updates: Updates, gammas: list[float]) -> Suggestio
         return int((abs(np.diff(alpha)) < 1e-5 * alpha[1:]).sum())
 
     gamma = max(gammas, key=steadiness)
+    return Suggestions(commonest(implied_alpha(gamma)), [gamma], [])
+
+
+def _from_returns(updates: Updates, gammas: list[float]) -> Suggestions:
+    """The γ under which the most first updates of a pair share one α. That is 1 where it averages."""
+    first = updates.only(updates.visits == updates.visits.min())
+
+    def implied_alpha(gamma: float) -> Floats:
+        return (first.got - first.before) / (_targets("monte-carlo", first, gamma, epsilon=0).target - first.before)
+
+    def agreement(gamma: float) -> int:
+        alpha = implied_alpha(gamma)
+        return sum(int(np.isclose(alpha, each, rtol=1e-4).sum()) for each in commonest(alpha) if each)
+
+    gamma = max(gammas, key=agreement)
     return Suggestions(commonest(implied_alpha(gamma)), [gamma], [])
 
 

@@ -5,6 +5,8 @@ import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -12,8 +14,10 @@ from cliff_tui.algorithms.buffers import ints
 from cliff_tui.arrays import Floats
 from cliff_tui.engine.batch import Batch, new_batch
 from cliff_tui.engine.jit.kernel import Kernel
+from cliff_tui.engine.loop import MEASURES
+from cliff_tui.engine.metrics import METRICS, Metric, usual_metric
 from cliff_tui.engine.run import overflow_error
-from cliff_tui.engine.state import new_simulation
+from cliff_tui.engine.state import first_episode_room, new_simulation
 from cliff_tui.errors import CliffError
 from cliff_tui.settings.setup import Setup
 
@@ -67,19 +71,26 @@ class Statistics:
 class Average:
     """The runs of one setup."""
 
-    def __init__(self, setup: Setup, stride: int) -> None:
-        self.setup, self.steps = setup, 0
-        self.returns, self.lengths = (Statistics(setup.settings.episodes // stride, stride) for _ in range(2))
+    def __init__(self, setup: Setup, stride: int, metric: Metric) -> None:
+        self.setup, self.metric, self.steps = setup, metric, 0
+        points = setup.settings.episodes // stride
+        self.returns, self.lengths, self.errors = (Statistics(points, stride) for _ in METRICS)
 
-    def score(self, by_steps: bool) -> Statistics:
-        return self.lengths if by_steps else self.returns
+    @property
+    def score(self) -> Statistics:
+        return (self.returns, self.lengths, self.errors)[METRICS.index(self.metric)]
+
+    @property
+    def merit(self) -> float:
+        """Higher is better."""
+        return self.score.mean if self.metric == "return" else -self.score.mean
 
     def add(self, batch: Batch) -> None:
         if np.isnan(batch.means).any():
             raise overflow_error(self.setup.settings)
         self.steps += batch.steps_done[0]
-        for side, statistics in enumerate((self.returns, self.lengths)):
-            statistics.add(*(np.asarray(each)[side::2] for each in (batch.means, batch.sums, batch.squares)))
+        for side, statistics in enumerate((self.returns, self.lengths, self.errors)):
+            statistics.add(*(np.asarray(each)[side::MEASURES] for each in (batch.means, batch.sums, batch.squares)))
 
 
 def check_size(runs: int, episodes: int) -> None:
@@ -92,6 +103,25 @@ def check_size(runs: int, episodes: int) -> None:
             raise CliffError(f"the experiment has {count:,} {what}; the limit is {limit:,}")
 
 
+class Job:
+    """One batch. If an episode outgrows Monte Carlo's memory it begins again with more, which changes no result."""
+
+    def __init__(self, setup: Setup, table: Floats | None, make_batch: Callable[..., Batch]) -> None:
+        self._setup, self._table, self._make_batch = setup, table, make_batch
+        self._prepare(first_episode_room(setup))
+
+    def run(self) -> None:
+        kernel = Kernel.for_setup("repeat", self._setup)
+        kernel.call(self._simulation, self.batch)
+        while self.batch.needs_more_room[0]:
+            self._prepare(min(4 * self._room, self._setup.settings.max_steps))
+            kernel.call(self._simulation, self.batch)
+
+    def _prepare(self, room: int) -> None:
+        self._room, (self._simulation, block) = room, new_simulation(self._setup, self._table, room)
+        self.batch = self._make_batch(block=block, room=room if room < self._setup.settings.max_steps else 0)
+
+
 def run_experiment(
     setups: Sequence[Setup],
     runs: int,
@@ -99,37 +129,43 @@ def run_experiment(
     report: Callable[[int], None] = lambda episodes: None,
     stride: int = 1,
     table: Floats | None = None,
+    metric: Metric | None = None,
 ) -> list[Average]:
     """`report` is told often how many episodes are done, and stops the work by raising."""
-    averages = [Average(setup, stride) for setup in setups]
+    averages = [Average(setup, stride, metric or usual_metric(setups)) for setup in setups]
     stop = ints(1)
-    queue: deque[tuple[Average, Batch, Future[None]]] = deque()
+    queue: deque[tuple[Average, Job, Future[None]]] = deque()
     done, report_at = 0, 0.0
 
     def collect_oldest() -> None:
         nonlocal done, report_at
-        average, batch, future = queue[0]
+        average, job, future = queue[0]
         while True:
             if time.monotonic() >= report_at:
-                report(done + sum(waiting.episodes_done[0] for _, waiting, _ in queue))
+                report(done + sum(waiting.batch.episodes_done[0] for _, waiting, _ in queue))
                 report_at = time.monotonic() + _REPORT_EVERY
             if wait([future], _REPORT_EVERY).done:
                 break
         future.result()
-        average.add(batch)
-        done += batch.episodes_done[0]
+        average.add(job.batch)
+        done += job.batch.episodes_done[0]
         queue.popleft()
 
     with ThreadPoolExecutor(jobs) as pool:
         try:
             for average in averages:
-                settings, kernel = average.setup.settings, Kernel.for_setup("repeat", average.setup)
+                settings = average.setup.settings
                 size = min(max(_BATCH_EPISODES // settings.episodes, 1), 256, max(runs // 16, 1))
                 for index, first in enumerate(range(0, runs, size)):
-                    simulation, block = new_simulation(average.setup, table)
-                    n_runs = min(size, runs - first)
-                    batch = new_batch(block, settings.seed, index, n_runs, settings.episodes, stride, stop)
-                    queue.append((average, batch, pool.submit(kernel.call, simulation, batch)))
+                    sizes: dict[str, Any] = {
+                        "runs": min(size, runs - first),
+                        "episodes": settings.episodes,
+                        "stride": stride,
+                    }
+                    job = Job(
+                        average.setup, table, partial(new_batch, seed=settings.seed, index=index, stop=stop, **sizes)
+                    )
+                    queue.append((average, job, pool.submit(job.run)))
                     if len(queue) > (2 * jobs if settings.episodes < 10**6 else jobs):
                         collect_oldest()
             while queue:

@@ -6,6 +6,7 @@ from cliff_tui.algorithms.catalogue import EndEpisode, Learn
 from cliff_tui.engine.state import FELL, TERMINATED, Simulation
 
 LARGEST_VALUE = 1e100  # beyond this, a run is stopped as having overflowed
+MEASURES = 3  # of each episode: its return, its length and, in prediction, the error after it
 REMEMBERED_EPISODES = 60
 _REMEMBERED_BITS = (2 << REMEMBERED_EPISODES) - 1
 
@@ -15,7 +16,7 @@ def advance(
 ) -> int:
     """Learn until this many more steps, episodes or falls have passed, whichever comes first.
 
-    It gives the number of episodes finished, and writes the return and the length of each to `log`, side by side.
+    It gives the number of episodes finished, and writes the measures of each to `log`, side by side.
     """
     agent, environment, progress = simulation.agent, simulation.environment, simulation.progress
     state, action, episode_return = progress.state[0], progress.action[0], progress.episode_return[0]
@@ -44,8 +45,10 @@ def advance(
             # A truncated episode has still bootstrapped from its last state, since that state is not terminal.
             if event & TERMINATED or steps_done - episode_began >= environment.max_steps:
                 end_episode(agent, state, action)
-                log[2 * episodes_done] = episode_return
-                log[2 * episodes_done + 1] = steps_done - episode_began
+                log[MEASURES * episodes_done] = episode_return + environment.late_part[state]
+                log[MEASURES * episodes_done + 1] = steps_done - episode_began
+                if environment.n_scored:
+                    log[MEASURES * episodes_done + 2] = environment.rms_error(agent.Q)
                 episodes_done += 1
                 arrived = 1 if event == TERMINATED else 0
                 progress.arrived_in[0] = (progress.arrived_in[0] | arrived) << 1 & _REMEMBERED_BITS

@@ -1,6 +1,7 @@
 """All that the learning loop works on. What it changes shares one block of memory, so a checkpoint is one copy."""
 
 import hashlib
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, is_dataclass
 from functools import lru_cache
@@ -16,10 +17,13 @@ from cliff_tui.algorithms.q_table import QTable
 from cliff_tui.algorithms.random_numbers import RandomNumbers
 from cliff_tui.arrays import Floats, Ints
 from cliff_tui.settings.setup import Setup
+from cliff_tui.settings.value_types import AVERAGING
+from cliff_tui.worlds.policies import following, policy_values
 from cliff_tui.worlds.sampling import sample_outcome
 from cliff_tui.worlds.world import World
 
 FELL, TERMINATED = 1, 2
+FIRST_EPISODE_ROOM = 8192
 
 
 @dataclass(slots=True)
@@ -31,16 +35,28 @@ class Environment:
     n_outcomes: int
     # By (state * n_actions + action) * n_outcomes + outcome.
     next_state: Buffer
-    reward: Buffer
+    reward: Buffer  # as the rule is given it
     event: Buffer  # the bits FELL and TERMINATED
     thresholds: Buffer
 
     starts: Buffer
     n_starts: int
     max_steps: int
+    late_part: Buffer  # by state: what a return gains at an ending, over the discounted reward that the rule was given
+    # In prediction, the states whose error is measured after each episode, and their exact values.
+    scored_states: Buffer
+    exact_values: Buffer
+    n_scored: int
 
     def sample_start(self, random: RandomNumbers) -> int:
         return self.starts[random.below(self.n_starts)]
+
+    def rms_error(self, Q: QTable) -> float:
+        total = 0.0
+        for index in range(self.n_scored):
+            error = Q.max(self.scored_states[index]) - self.exact_values[index]
+            total += error * error
+        return math.sqrt(total / self.n_scored)
 
     def sample(self, state: int, action: int, random: RandomNumbers) -> int:
         first = (state * self.n_actions + action) * self.n_outcomes
@@ -71,9 +87,10 @@ class Simulation:
     progress: Progress
 
 
-def new_simulation(setup: Setup, table: Floats | None = None) -> tuple[Simulation, Ints]:
+def new_simulation(setup: Setup, table: Floats | None = None, episode_room: int = 0) -> tuple[Simulation, Ints]:
     """The simulation, and the block of memory that holds its agent and its progress."""
-    world, settings = setup
+    world, settings = setup.learnt_world, setup.settings
+    averages = settings.alpha == AVERAGING
     agent = Agent(
         Q=QTable.from_array(world.clean_table(settings.initial_q if table is None else table)),
         memory=None,
@@ -83,7 +100,12 @@ def new_simulation(setup: Setup, table: Floats | None = None) -> tuple[Simulatio
         current_epsilon=floats(1),
         explore_below=ints(1),
         explored=ints(1),
-        **{name: value for name, value in vars(settings).items() if name in Agent.__slots__},
+        update_counts=ints(world.allowed.size if averages else 1),
+        averages=averages,
+        alpha=0.0 if averages else float(settings.alpha),
+        every_visit=settings.visits == "every",
+        episode_room=episode_room,
+        **{name: value for name, value in vars(settings).items() if name in Agent.__slots__ and name != "alpha"},
     )
     agent.set_epsilon(settings.epsilon)
     agent.memory = settings.algorithm.new_memory(agent)
@@ -95,7 +117,9 @@ def new_simulation(setup: Setup, table: Floats | None = None) -> tuple[Simulatio
         buffer = getattr(owner, name)
         setattr(owner, name, block[start : start + len(buffer)].view(buffer.format).data)
         start += len(buffer)
-    return Simulation(agent, _environment(world, settings.max_steps), progress), block
+    return Simulation(
+        agent, _environment(setup.world, settings.policy, settings.gamma, settings.max_steps), progress
+    ), block
 
 
 def buffers_in(part: Any) -> Iterator[tuple[Any, str]]:
@@ -115,9 +139,30 @@ def seed_words(seed: int, batch: int = 0, count: int = 1) -> NDArray[np.uint64]:
 
 
 @lru_cache(maxsize=8)
-def _environment(world: World, max_steps: int) -> Environment:
+def _environment(world: World, policy: str | None, gamma: float, max_steps: int) -> Environment:
+    exact = policy_values(world, policy, gamma) if policy else np.zeros(world.n_states)
+    world = following(world, policy) if policy else world
+    scored = np.flatnonzero(world.reachable if policy else [True])
     events = np.where(world.fell, FELL, 0) | np.where(world.terminal[world.next_state], TERMINATED, 0)
-    arrays = world.next_state, world.reward, events, world.thresholds, world.starts
+    arrays = world.next_state, world.reward_at(gamma), events, world.thresholds, world.starts
     next_state, reward, event, thresholds, starts = (array.flatten().data for array in arrays)
     sizes = world.n_states, world.n_actions, world.n_outcomes
-    return Environment(*sizes, next_state, reward, event, thresholds, starts, len(starts), max_steps)
+    return Environment(
+        *sizes,
+        next_state,
+        reward,
+        event,
+        thresholds,
+        starts,
+        len(starts),
+        max_steps,
+        late_part=((1 - gamma) * world.worth).data,
+        scored_states=scored.data,
+        exact_values=exact[scored].data,
+        n_scored=len(scored) if policy else 0,
+    )
+
+
+def first_episode_room(setup: Setup) -> int:
+    """0 for an algorithm that keeps no episode."""
+    return min(FIRST_EPISODE_ROOM, setup.settings.max_steps) if setup.settings.algorithm.keeps_episode else 0

@@ -26,7 +26,7 @@ class Update(NamedTuple):
 class Step(NamedTuple):
     setup: Setup  # as it was then
     transition: Transition
-    choice: Literal["greedy", "exploring", "forced"]
+    choice: Literal["greedy", "exploring", "forced", "policy"]
     episode_return: float  # so far, this move's reward included
     truncated: bool
     next_action: int | None
@@ -70,8 +70,11 @@ class Recorder(Journal):
         self._traces = sorted(map(traces.entry, range(traces.length[0])), key=lambda trace: trace[2])
 
     def note_move(self, state: int, action: int, outcome: int, explored: bool, episode_return: float) -> None:
-        world = self._setup.world
-        self._transition = world.transition(state, action, outcome % world.n_outcomes)
+        world, self._pair = self._setup.world, (state, action)
+        # With a policy folded in, the outcome says which action it took.
+        action, outcome = divmod(outcome % (world.n_actions * world.n_outcomes), world.n_outcomes)
+        self._transition = world.transition(state, action, outcome)
+        episode_return += (1 - self._setup.settings.gamma) * world.worth[self._transition.next_state]
         self._explored, self._episode_return, self._n_early = explored, episode_return, len(self._updates)
 
     def note_next_action(self, action: int) -> None:
@@ -83,15 +86,23 @@ class Recorder(Journal):
         return Step(
             setup=self._setup,
             transition=transition,
-            choice="forced" if was_forced else "exploring" if self._explored else "greedy",
+            choice="forced"
+            if was_forced
+            else "policy"
+            if self._setup.settings.policy
+            else "exploring"
+            if self._explored
+            else "greedy",
             episode_return=self._episode_return,
             truncated=ended_episode and not transition.terminated,
-            next_action=None if self._next_action == NO_ACTION or transition.terminated else self._next_action,
+            next_action=None
+            if self._next_action == NO_ACTION or transition.terminated or self._setup.settings.policy
+            else self._next_action,
             early_updates=tuple(self._updates[: self._n_early]),
             updates=tuple(self._updates[self._n_early :]),
             coin=self._coin,
             window=self._window,
-            traces=tuple((state, value) for state, action, value in self._traces if (state, action) != transition[:2]),
+            traces=tuple((state, value) for state, action, value in self._traces if (state, action) != self._pair),
         )
 
     def _read_new_value(self) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from cliff_tui.analysis.ranks import Rank, ranks
 from cliff_tui.engine.experiment import Average
 from cliff_tui.reports.chart import Series, draw_chart
-from cliff_tui.reports.figure import FigureData, figure_data
+from cliff_tui.reports.figure import METRIC_NOUNS, FigureData, figure_data
 from cliff_tui.reports.settings import learner_names
 from cliff_tui.reports.text import Block, Columns
 
@@ -19,19 +19,19 @@ def ranking(averages: list[Average], best: float | None, curves: bool, ascii: bo
     width = min(shutil.get_terminal_size().columns, _WIDEST)
     figure = figure_data(averages, width, curves)
     ranked = ranks(averages)
-    yield from (figure.title, "", _table(averages, ranked, figure.by_steps))
+    yield from (figure.title, "", _table(averages, ranked))
     yield from _caution(ranked)
     yield from ("", f"{figure.y_label} against {figure.x_label}")
     yield from _chart(figure, None if figure.is_sweep else best, width, ascii, colour)
 
 
-def _table(averages: list[Average], ranked: list[Rank | None], by_steps: bool) -> Columns:
+def _table(averages: list[Average], ranked: list[Rank | None]) -> Columns:
     named = list(zip(averages, learner_names([average.setup.settings for average in averages]), ranked, strict=True))
-    named.sort(key=lambda each: each[0].lengths.mean if by_steps else -each[0].returns.mean)
-    places = 2 if max(abs(average.score(by_steps).mean) for average in averages) >= 1 else 4
-    rows = [("rank", "", "mean steps" if by_steps else "mean return", "95% interval", "steps in all")]
+    named.sort(key=lambda each: -each[0].merit)
+    places = 2 if max(abs(average.score.mean) for average in averages) >= 1 else 4
+    rows = [("rank", "", f"mean {METRIC_NOUNS[averages[0].metric]}", "95% interval", "steps in all")]
     for average, name, rank in named:
-        score = average.score(by_steps)
+        score = average.score
         interval = "-" if score.ci95 is None else f"±{score.ci95:.{places}f}"
         rows.append((_describe_rank(rank), name, f"{score.mean:.{places}f}", interval, f"{average.steps:,}"))
     return Columns(rows, right=(0, 2, 3, 4))

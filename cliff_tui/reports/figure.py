@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cliff_tui.analysis.ranks import is_ranked_by_steps
 from cliff_tui.arrays import Floats
 from cliff_tui.engine.experiment import Average, Statistics
+from cliff_tui.engine.metrics import Metric
 from cliff_tui.errors import CliffError
 from cliff_tui.reports.chart import Trim, y_range
 from cliff_tui.reports.settings import learner_names, shared_phrases
@@ -18,6 +18,7 @@ from cliff_tui.settings.combinations import differences
 from cliff_tui.settings.settings import SPECS, is_read_by
 from cliff_tui.words import counted
 
+METRIC_NOUNS = {"return": "return", "steps": "steps", "rms-error": "RMS error"}
 # Okabe and Ito's colours, which readers with colour blindness can tell apart.
 _COLOURS = ("#D55E00", "#0072B2", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 
@@ -35,40 +36,41 @@ class FigureData(NamedTuple):
     y_label: str
     curves: list[Curve]
     is_sweep: bool
-    by_steps: bool
+    metric: Metric
 
     @property
     def trim(self) -> Trim:
-        return None if self.is_sweep else "high" if self.by_steps else "low"
+        return None if self.is_sweep else "low" if self.metric == "return" else "high"
 
 
 def figure_data(averages: list[Average], most_points: int, always_curves: bool) -> FigureData:
     """The mean against the setting with the most values or, if none is swept or if asked, learning curves."""
-    setup, by_steps = averages[0].setup, is_ranked_by_steps(averages)
-    noun = "steps" if by_steps else "return"
+    setup, metric = averages[0].setup, averages[0].metric
+    noun = METRIC_NOUNS[metric]
     all_settings = [average.setup.settings for average in averages]
     varied = differences(all_settings)
     same = shared_phrases([average.setup for average in averages])
     length = [] if "episodes" in varied else [counted(setup.settings.episodes, "episode")]
     title = " · ".join([*same, *length, counted(averages[0].returns.runs, "run")])
-    counts = {name: len({_value(each, name) for each in averages}) for name in varied if name not in ("algo", "seed")}
+    numeric = [name for name in varied if not any(isinstance(settings[name], str) for settings in all_settings)]
+    counts = {name: len({_value(each, name) for each in averages}) for name in numeric if name != "seed"}
     if always_curves or not counts:
         stride = -(-max(average.setup.settings.episodes for average in averages) // most_points)
         named = zip(averages, learner_names(all_settings), strict=True)
-        curves = [_curve(average.score(by_steps), name, stride) for average, name in named]
+        curves = [_curve(average.score, name, stride) for average, name in named]
         y_label = f"{noun}, mean of {stride} episodes" if stride > 1 else noun
-        return FigureData(title, "episode", y_label, curves, False, by_steps)
+        return FigureData(title, "episode", y_label, curves, False, metric)
 
     swept = max(counts, key=counts.__getitem__)
     everywhere = sorted({_value(average, swept) for average in averages})
     points: dict[str, list[tuple[float, float, float]]] = {}
     for average, name in zip(averages, learner_names(all_settings, ignoring=swept), strict=True):
-        score = average.score(by_steps)
+        score = average.score
         # An algorithm that ignores the setting is a level line to compare the others with.
         for x in [_value(average, swept)] if is_read_by(swept, average.setup.settings.algorithm) else everywhere:
             points.setdefault(name, []).append((x, score.mean, score.ci95 or 0.0))
     curves = [Curve(label, *np.array(sorted(each)).T) for label, each in points.items()]
-    return FigureData(title, SPECS[swept].label, f"mean {noun} per episode", curves, True, by_steps)
+    return FigureData(title, SPECS[swept].label, f"mean {noun} per episode", curves, True, metric)
 
 
 def check_can_plot(path: Path) -> None:

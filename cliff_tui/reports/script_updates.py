@@ -77,6 +77,8 @@ def method_phrases(method: Method) -> list[str]:
         phrases.append(f"ε {number(account.epsilon.value, 4)}" if account.epsilon.law == "constant" else "ε changing")
     if method.algo == "n-step-sarsa":
         phrases.append(f"n {method.n}")
+    if method.algo == "monte-carlo":
+        phrases.append("first visits" if method.visits == "first" else "every visit")
     if method.lambda_ is not None:
         phrases += [f"λ {number(method.lambda_, 4)}", _TRACES.get(method.trace_kind, f"{method.trace_kind} traces")]
     return phrases

@@ -67,9 +67,7 @@ _SENTENCES = {
         f"line after the update, with the state as the table has it: {_RECORD}"
     ),
     "environments-take-turns": ("Several environments or threads take turns, and their updates cannot be told apart."),
-    "learns-at-episode-end": (
-        "{table} is updated only when an episode ends, as in Monte Carlo. Those updates are not checked."
-    ),
+    "learns-at-episode-end": f"{{table}} is updated when an episode ends, but not as Monte Carlo does it. {_HOLD}",
     "no-rule-fits": f"The updates of {{table}} are not near any rule that cliff-tui has. {_HOLD}",
     "named-relative": (
         f"The script speaks of {{relative}}, which cliff-tui does not have, so its updates are not judged. {_HOLD}"

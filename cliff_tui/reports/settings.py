@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from cliff_tui.settings.combinations import differences
-from cliff_tui.settings.settings import DEFAULTS, Settings, is_read_by, names_in
+from cliff_tui.settings.settings import DEFAULTS, SPECS, Settings, is_read_by, names_in
 from cliff_tui.settings.setup import Setup
-from cliff_tui.words import number
+from cliff_tui.words import number, printable
+from cliff_tui.worlds.policies import RANDOM
 
 FALL_RULES = {"restart": "a fall restarts", "end": "a fall ends it"}
 
@@ -19,18 +20,31 @@ def rule_phrases(setup: Setup) -> list[str]:
         phrases.append(f"slip {number(settings.slip)}")
     if settings.start != "fixed":
         phrases.append(settings.describe("start"))
-    return phrases
+    if world.late_reward is not None:
+        phrases.append("paid on leaving")
+    return phrases + [
+        settings.describe(name) for name in SPECS if name.endswith("_reward") and settings[name] is not None
+    ]
+
+
+def describe_policy(policy: str) -> str:
+    return "the random policy" if policy == RANDOM else f"the policy {printable(policy)}"
 
 
 def setup_phrases(setup: Setup) -> list[str]:
     """The rules, then the algorithm, its main parameters and any unusual ones."""
     settings = setup.settings
     always = ("algo", "alpha", "gamma", "epsilon", "seed", settings.algorithm.parameter)
-    return rule_phrases(setup) + [
-        settings.describe(name)
-        for name in (*names_in("learner"), "max_steps")
-        if name in always
-        or (settings[name] != DEFAULTS[name] and name != "episodes" and is_read_by(name, settings.algorithm))
+    unread = ("epsilon", "epsilon_decay", "epsilon_min", "ties", "episodes") if settings.policy else ("episodes",)
+    return [
+        *rule_phrases(setup),
+        *([describe_policy(settings.policy)] if settings.policy else []),
+        *(
+            settings.describe(name)
+            for name in (*names_in("learner"), "max_steps")
+            if name not in unread
+            if name in always or (settings[name] != DEFAULTS[name] and is_read_by(name, settings.algorithm))
+        ),
     ]
 
 

@@ -1,5 +1,6 @@
 """A step in words, with the rule's own numbers in the formula."""
 
+import re
 from collections.abc import Callable
 
 from cliff_tui.algorithms.catalogue import Algorithm
@@ -9,7 +10,12 @@ from cliff_tui.words import counted, listed, number
 from cliff_tui.worlds.moves import Transition
 from cliff_tui.worlds.world import World
 
-_CHOICES = {"greedy": "It was a greedy move.", "exploring": "It was a random move.", "forced": "You chose it."}
+_CHOICES = {
+    "greedy": "It was a greedy move.",
+    "exploring": "It was a random move.",
+    "forced": "You chose it.",
+    "policy": "The policy chose it.",
+}
 
 
 def describe_move(world: World, transition: Transition) -> str:
@@ -24,7 +30,20 @@ def describe_choice(step: Step) -> str:
 def formulas(step: Step) -> list[tuple[str, str]]:
     """The target and the new value of the step's first update: each as the rule has it, and then in numbers."""
     (world, settings), update = step.setup, step.updates[0]
+    if (
+        (worth := world.worth[step.transition.next_state])
+        and len(step.window) < 2
+        and not settings.algorithm.keeps_episode
+    ):
+        update = update._replace(reward=update.reward - update.discount * worth, next_value=worth)
     target, new = update_formulas(update, settings.algorithm, len(step.window), step.coin)
+    if settings.policy or settings.algorithm.keeps_episode:
+        names = {"Q": "V"} if settings.policy else {}
+        names |= {"target": "G"} if settings.algorithm.keeps_episode else {}
+        return [
+            (re.sub("Q|target", lambda match: names.get(match[0], match[0]), rule), numbers)
+            for rule, numbers in (target, new)
+        ]
     entry = text_for(world).matrix_entry(update.state, update.action)
     if entry and update.alpha == 1 and step.coin is None and len(step.window) < 2:
         room, door = entry
@@ -51,13 +70,15 @@ def update_formulas(
 def remarks_on(step: Step) -> list[str]:
     """The most needed first, since a small panel drops the last."""
     world, settings = step.setup
+    if settings.algorithm.keeps_episode:
+        return _remarks_on_monte_carlo(step)
     later, remarks = step.updates[1:], []
     if step.window and step.updates:
-        remarks.append(f"Q is for {_pair(world, step.updates[0])}.")
+        remarks.append(f"{'V' if settings.policy else 'Q'} is for {_pair(step, step.updates[0])}.")
     elif step.window:
         remarks.append(f"No update yet: the window holds {len(step.window)} of {counted(settings.n, 'reward')}.")
     if step.transition.terminated:
-        remarks.append("Episode over: s′ is worth 0.")
+        remarks.append(f"Episode over: s′ is worth {number(world.worth[step.transition.next_state])}.")
     elif step.truncated:
         remarks.append("Cut short, but s′ counts.")
     elif step.transition.fell:
@@ -69,7 +90,7 @@ def remarks_on(step: Step) -> list[str]:
     elif later:
         largest = max(later, key=lambda update: abs(update.new - update.old))
         remarks.append(f"Then {counted(len(later), 'planned update')}.")
-        remarks.append(f"Largest: {_pair(world, largest)}, {_shown(largest.old)} to {_shown(largest.new)}.")
+        remarks.append(f"Largest: {_pair(step, largest)}, {_shown(largest.old)} to {_shown(largest.new)}.")
     if step.traces:
         remarks.append(f"Traces share it: {listed([number(each, 2) for _, each in reversed(step.traces)], most=3)}.")
     if step.coin is not None:
@@ -84,8 +105,16 @@ def remarks_on(step: Step) -> list[str]:
     return remarks
 
 
-def _pair(world: World, update: Update) -> str:
-    return f"{world.label(update.state)} {world.moves[update.action].name}"
+def _remarks_on_monte_carlo(step: Step) -> list[str]:
+    if not step.updates:
+        return ["No update until the episode ends.", "It only remembers the move and its reward."]
+    cut = ["Cut short: G lacks all that would have followed."] if step.truncated else []
+    return [*cut, f"This is for {_pair(step, step.updates[0])}.", "G′ is the return from the next move on."]
+
+
+def _pair(step: Step, update: Update) -> str:
+    world, settings = step.setup
+    return world.label(update.state) + ("" if settings.policy else f" {world.moves[update.action].name}")
 
 
 def _shown(value: float) -> str:

@@ -53,7 +53,7 @@ class GridText:
         return self._laid_out(cells, ["[ ] the greedy route"])
 
     def values(self, solution: Solution) -> Columns:
-        values, has_value = solution.values, self._world.has_value
+        values, has_value = solution.values + self._world.worth, self._world.has_value | (self._world.worth != 0)
         places = 2 if abs(values).max() > 1 else 3
         cells = [f"{values[s]:.{places}f}" if has_value[s] else symbol for s, symbol in enumerate(self._grid.symbols)]
         return Columns(np.reshape(cells, self._grid.shape).tolist(), right=range(self._grid.shape[1]))

@@ -6,9 +6,20 @@ from typing import Any, NamedTuple, Self
 
 from cliff_tui.algorithms.catalogue import ALGORITHMS, Algorithm
 from cliff_tui.errors import CliffError
-from cliff_tui.settings.value_types import Choice, Order, Real, Switch, Text, Tiles, ValueType, Whole
+from cliff_tui.settings.value_types import (
+    Choice,
+    Order,
+    PolicyName,
+    Real,
+    StepSize,
+    Switch,
+    Text,
+    Tiles,
+    ValueType,
+    Whole,
+)
 from cliff_tui.words import number, unknown_name
-from cliff_tui.worlds.world import Rules
+from cliff_tui.worlds.world import MAX_REWARD, Rules
 
 PRESETS: dict[str, dict[str, object]] = {
     name: dict(zip(("alpha", "gamma", "epsilon", "fall", "start", "ties", "episodes"), values, strict=True))
@@ -30,7 +41,7 @@ def _setting(default: Any, value_type: ValueType, group: str, label: str, help: 
     return field(default=default, metadata={"spec": Spec(value_type, group, label, help)})
 
 
-_FRACTION = Real(0, 1)
+_FRACTION, _REWARD = Real(0, 1), Real(-MAX_REWARD, MAX_REWARD)
 
 
 @dataclass(frozen=True)
@@ -43,7 +54,7 @@ class Settings:
         None, Choice(PRESETS), "source", "preset", "Copy the settings of a well-known example."
     )
     algo: str = _setting("q-learning", Choice(ALGORITHMS), "learner", "algorithm", "The update rule.")
-    alpha: float = _setting(0.1, Real(0, 1, above_low=True), "learner", "α", "Step size: how far an update moves.")
+    alpha: float | str = _setting(0.1, StepSize(0, 1, True), "learner", "α", "Step size of an update; 1/n averages.")
     gamma: float = _setting(0.95, _FRACTION, "learner", "γ", "Discount: how much later rewards count.")
     epsilon: float = _setting(0.1, _FRACTION, "learner", "ε", "Exploration: chance of a random move.")
     epsilon_decay: float = _setting(1.0, _FRACTION, "learner", "ε decay", "Multiplies epsilon after each episode.")
@@ -51,6 +62,9 @@ class Settings:
     n: int = _setting(5, Whole(1, 1000), "learner", "n", "Rewards in each update of n-step SARSA.")
     lambda_: float = _setting(0.9, _FRACTION, "learner", "λ", "How long SARSA(lambda)'s traces last.")
     planning: int = _setting(10, Whole(0, 1000), "learner", "planning", "Dyna-Q's planned updates after a move.")
+    visits: str = _setting(
+        "first", Choice(("first", "every")), "learner", "visits", "The visits that Monte Carlo learns from."
+    )
     initial_q: float = _setting(0.0, Real(-1e9, 1e9), "learner", "initial Q", "First value of every entry.")
     ties: str = _setting("random", Choice(("random", "first")), "learner", "ties", "How equal values are broken.")
     fall: str = _setting(
@@ -59,6 +73,12 @@ class Settings:
     slip: float = _setting(0.0, _FRACTION, "world", "slip", "Chance of sliding sideways, as 0.2 or 2/3.")
     start: str = _setting("fixed", Text("WHERE"), "world", "start", "fixed, left-column, anywhere, 2,0, a room.")
     goal: str | None = _setting(None, Text("WHERE"), "world", "goal", "A room, else the last; or a map's cell.")
+    step_reward: float | None = _setting(None, _REWARD, "world", "step reward", "In place of the world's own.")
+    trap_reward: float | None = _setting(None, _REWARD, "world", "trap reward", "In place of the world's own.")
+    goal_reward: float | None = _setting(None, _REWARD, "world", "goal reward", "In place of the world's own.")
+    policy: str | None = _setting(
+        None, PolicyName(), "source", "policy", "Find this policy's values, not the best policy."
+    )
     from_: str | None = _setting(None, Text("TABLE"), "source", "from", "Go on learning from a saved table.")
     episodes: int = _setting(4000, Whole(1, 10**7), "learner", "episodes", "Episodes to train at once.")
     max_steps: int = _setting(10_000, Whole(1, 10**9), "world", "max steps", "An episode is cut short after this.")
@@ -77,7 +97,15 @@ class Settings:
 
     @property
     def rules(self) -> Rules:
-        return Rules(self.fall, self.slip, self.start.strip().lower(), self.goal)
+        return Rules(
+            self.fall,
+            self.slip,
+            self.start.strip().lower(),
+            self.goal,
+            self.step_reward,
+            self.trap_reward,
+            self.goal_reward,
+        )
 
     def __getitem__(self, name: str) -> Any:
         return getattr(self, _ATTRIBUTES[name])
@@ -96,6 +124,8 @@ class Settings:
         value = self[name]
         if name == "algo":
             return self.algorithm.title
+        if name == "visits":
+            return "first visits" if value == "first" else "every visit"
         return f"{SPECS[name].label} {number(value, 4) if isinstance(value, float) else value}"
 
 

@@ -1,5 +1,6 @@
 """The types of value that a setting can take. Each checks text from a flag or a dialog, or a Python value."""
 
+import os
 from collections.abc import Collection, Mapping
 from typing import NamedTuple, TypeAlias
 
@@ -7,6 +8,9 @@ from cliff_tui.errors import CliffError
 from cliff_tui.words import listed
 from cliff_tui.worlds.legend import format_legend, parse_legend
 from cliff_tui.worlds.moves import format_order, parse_order
+from cliff_tui.worlds.policies import RANDOM, NamedPolicy, PolicyInMemory
+
+AVERAGING = "1/n"
 
 
 def _refusal(expected: str, value: object) -> CliffError:
@@ -34,6 +38,29 @@ class Real(NamedTuple):
         if not self.low <= parsed <= self.high or (self.above_low and parsed == self.low):
             raise refusal
         return parsed
+
+
+class StepSize(Real):
+    def parse(self, value: object) -> float | str:  # type: ignore[override]
+        if str(value).strip().lower() == AVERAGING:
+            return AVERAGING
+        try:
+            return super().parse(value)
+        except CliffError:
+            raise _refusal(f"a number above 0 and at most 1, or {AVERAGING}", value) from None
+
+
+class PolicyName:
+    metavar = "random|FILE"
+
+    def parse(self, value: object) -> str:
+        if isinstance(value, NamedPolicy | PolicyInMemory):
+            return value
+        if isinstance(value, str | os.PathLike):
+            return RANDOM if str(value).strip().lower() == RANDOM else os.fsdecode(value)
+        policy = PolicyInMemory("given")
+        policy.values = value
+        return policy
 
 
 class Whole(NamedTuple):
@@ -101,4 +128,4 @@ class Switch:
         return value
 
 
-ValueType: TypeAlias = Real | Whole | Choice | Order | Tiles | Text | Switch
+ValueType: TypeAlias = Real | PolicyName | Whole | Choice | Order | Tiles | Text | Switch

@@ -1,5 +1,6 @@
 """From a file's name or an array to tables that are ready to watch, check or learn from."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -19,7 +20,7 @@ from cliff_tui.tables.store import Description, read_description
 from cliff_tui.tables.table import Table
 from cliff_tui.tables.unknown import UnknownWorldError
 from cliff_tui.words import listed
-from cliff_tui.worlds.catalogue import builtin_definition, builtin_names
+from cliff_tui.worlds.catalogue import COMMON_WORLDS, WORLDS_WITH_OTHER_MOVES, builtin_definition, builtin_names
 from cliff_tui.worlds.world import Definition
 from cliff_tui.worlds.worldfile import format_world, is_same_world
 
@@ -108,7 +109,7 @@ class Opener:
     def _table(self, label: str, found: Found, description: Description | None, notices: list[str]) -> Table:
         if description is None:
             known = Known(self._definition is not None, "slip" in self._asked, Overrides())
-            readings, other_map, more = _best_of(found.read(), self._setups, self._hints, known)
+            readings, other_map, more = self._identify(found.read(), known)
         else:
             readings, other_map, more = self._as_described(found.read()[0], description)
         if found.is_half:
@@ -116,6 +117,21 @@ class Opener:
         if found.is_sum:
             more.append("this is the sum of the two, halved so that it compares with the exact values")
         return Table(label, readings, self._asked, (*notices, *more), bool(description), found.is_half, other_map)
+
+    def _identify(self, arrays: Sequence[Numbers], known: Known) -> Identified:
+        try:
+            return _best_of(arrays, self._setups, self._hints, known)
+        except CliffError:
+            definitions = () if self._definition else map(builtin_definition, WORLDS_WITH_OTHER_MOVES)
+            shapes = {numbers.values.shape for numbers in arrays}
+            fitting = [
+                each
+                for each in definitions
+                if shapes & {(*each.shape, len(each.moves)), (math.prod(each.shape), len(each.moves))}
+            ]
+            if not fitting:
+                raise
+        return _best_of(arrays, [set_up(self._given, each) for each in fitting], self._hints, known)
 
     def _as_described(self, numbers: Numbers, description: Description) -> Identified:
         """A world that is named brings its own rules, so that a class's tables are all judged alike."""
@@ -156,7 +172,7 @@ class Opener:
     def _setups(self) -> list[Setup]:
         """The worlds that a table without a description might be from."""
         setups, refusals = [], []
-        definitions = built_in = [builtin_definition(name) for name in builtin_names()]
+        definitions = built_in = [builtin_definition(name) for name in COMMON_WORLDS]
         if self._preferred and self._preferred not in built_in:
             definitions = [self._preferred, *(each for each in built_in if each.shape != self._preferred.shape)]
         for definition in [self._definition] if self._definition else definitions:

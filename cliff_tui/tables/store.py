@@ -40,6 +40,9 @@ def saveable(setup: Setup, q: Floats, policy: Ints | None = None, known: Collect
     world, settings = setup
     layout = Layout.for_saving(world, settings.order, settings.flat)
     names = [name for name in names_in("learner", "world") if name in known and settings[name] is not None]
+    if settings.policy:  # such a table is no learner's, and its policy may be in a file that has gone
+        names = [name for name in names if name in ("gamma", *names_in("world"))]
+    names = [name for name in names if name != "visits" or settings.algorithm.keeps_episode]
     return Saveable(layout.write(world, q, policy), Description(world.definition, settings.only(*names), layout))
 
 

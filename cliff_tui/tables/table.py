@@ -6,6 +6,7 @@ import numpy as np
 
 from cliff_tui.analysis.examination import Examination, examine
 from cliff_tui.analysis.inference import Inference
+from cliff_tui.analysis.planning import action_values_of
 from cliff_tui.analysis.specimen import Specimen
 from cliff_tui.arrays import Floats, Ints
 from cliff_tui.engine.run import Run
@@ -92,8 +93,8 @@ class Table:
 
 
 def table_of(run: Run, label: str) -> Table:
-    setup, q = run.current_setup, run.q.copy()
+    setup, q = run.current_setup.for_control, action_values_of(run)
     inference = Inference(setup, q, q.argmax(axis=1), setup.settings.initial_q)
-    described = setup.settings.only(*names_in("learner", "world"))
+    described = setup.settings.only(*(["gamma"] if run.settings.policy else names_in("learner")), *names_in("world"))
     specimen = Specimen.of_q_values(inference, described)
     return Table(label, (Reading(Layout.for_saving(setup.world), q, specimen),))

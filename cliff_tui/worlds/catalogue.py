@@ -21,6 +21,16 @@ from cliff_tui.worlds.world import Definition
 from cliff_tui.worlds.worldfile import parse_world
 
 _FOLDER = Path(__file__).with_name("builtin")
+BUILTIN_GROUPS = {
+    "Learning by trial and error": ("cliff", "windy", "windy-king", "windy-gusts", "maze"),
+    "Planning and prediction": ("gridworld", "4x3", "bridge-grid", "discount-grid", "random-walk"),
+    "Gymnasium's lakes": ("lake", "lake8"),
+    "Rooms": ("rooms", "rooms-bonus"),
+}
+# A table with no description is sought in these, and only then in those whose moves give them away. The rest share
+# their shapes with commoner worlds, so they must be named.
+COMMON_WORLDS = ("cliff", "lake", "lake8", "maze", "rooms", "rooms-bonus", "windy")
+WORLDS_WITH_OTHER_MOVES = ("windy-king", "windy-gusts", "random-walk")
 _TOML_KEY = re.compile(r"""(?im)^[ \t]*(?:map[ \t]*=|rooms[ \t]*=[ \t]*["']|\[(?:rewards|settings|tiles\..*)\])""")
 _DIGITS_RUN_TOGETHER = re.compile(r"""\d{3,}|(?:["']\d{3,}["'][, ]*)+""")
 _TILE_AFTER_A_DIGIT = re.compile(r"[\d.][ ,;\t]?[SG](?!\w)|\d[.#]{2}")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import product
 from typing import ClassVar, Literal, NamedTuple, Self, TypeAlias
 
 import numpy as np
@@ -14,7 +15,7 @@ from cliff_tui.words import listed
 from cliff_tui.worlds.moves import DIRECTIONS, USUAL_MOVES, Move
 from cliff_tui.worlds.world import UNREACHABLE, Rules, World
 
-MAX_CELLS = 2500
+MAX_CELLS, MAX_WIND = 2500, 99
 GROUND, START, GOAL, TRAP, WALL = STANDARD_SYMBOLS = ".", "S", "G", "C", "#"
 CELL = re.compile(r"\s*[(\[]?\s*([0-9]{1,6})\s*[, ]\s*([0-9]{1,6})\s*[)\]]?\s*")
 
@@ -24,7 +25,7 @@ TileKind: TypeAlias = Literal["ground", "goal", "trap", "wall"]
 class Tile(NamedTuple):
     name: str
     kind: TileKind
-    reward: float  # for a move that lands here
+    reward: float
 
 
 def standard_tiles(step: float = -1.0, trap: float = -100.0, goal: float = -1.0) -> dict[str, Tile]:
@@ -49,6 +50,8 @@ class Grid:
     moves: tuple[Move, ...] = USUAL_MOVES
     settings: Mapping[str, object] = field(default_factory=dict)
     usual_order: str = ""
+    gusts: bool = False  # any wind is one stronger, the same or one weaker, a third of the time each
+    paid: str = "entering"  # a move pays the reward of the cell that it enters, or of the one that it is "leaving"
 
     @cached_property
     def shape(self) -> tuple[int, int]:
@@ -81,6 +84,27 @@ class Grid:
         width = self.shape[1]
         return replace(self, rows=tuple(symbols[at : at + width] for at in range(0, len(symbols), width)))
 
+    def resized(self, rows: int, columns: int) -> Self:
+        """Ground is added, or cells are dropped, at the bottom and on the right."""
+        if min(rows, columns) < 1 or rows * columns > MAX_CELLS:
+            raise CliffError(f"a grid has from 1 to {MAX_CELLS:,} cells")
+        lines = [*self.rows, *[""] * rows][:rows]
+        wind = (*self.wind, *[0] * columns)[:columns] if self.wind else ()
+        return replace(self, rows=tuple(line[:columns].ljust(columns, GROUND) for line in lines), wind=wind)
+
+    def with_wind(self, column: int, more: int) -> Self:
+        wind = list(self.wind or [0] * self.shape[1])
+        wind[column] = min(max(wind[column] + more, -MAX_WIND), MAX_WIND)
+        return replace(self, wind=tuple(wind) if any(wind) else ())
+
+    def with_rewards(self, rules: Rules) -> Self:
+        step, trap, goal = rules.step_reward, rules.trap_reward, rules.goal_reward
+        given = {GROUND: step, START: step, WALL: step, TRAP: trap, GOAL: goal}
+        changed = {
+            symbol: self.tiles[symbol]._replace(reward=reward) for symbol, reward in given.items() if reward is not None
+        }
+        return replace(self, tiles={**self.tiles, **changed}) if changed else self
+
     def with_only(self, symbol: str, cell: str) -> Self:
         """The grid with its one start or its one goal in a cell, such as "2,0"."""
         name = self.tiles[symbol].name
@@ -102,23 +126,33 @@ class Grid:
     def build(self, rules: Rules) -> World:
         if rules.goal is not None and not self._is_only_goal(rules.goal):
             raise CliffError("a grid's goal is the G on its map; --goal is for rooms, or a map with --tiles or no G")
+        if (repriced := self.with_rewards(rules)) != self:
+            return repriced.build(rules)
         tiles = [self.tiles[symbol] for symbol in self.symbols]
         kinds = np.array([tile.kind for tile in tiles])
         home = self._marked_start()
         if "goal" not in kinds:
             raise CliffError("the map has no goal; mark one with G, or give its cell, as in --goal 2,3")
 
-        probabilities = [1 - rules.slip, rules.slip / 2, rules.slip / 2] if rules.slip else [1.0]
-        outcomes = [[move, *_sideways(move)] if rules.slip else [move] for move in self.moves]
-        landings = {move: self._landings(move, kinds == "wall") for move in set().union(*outcomes)}
-        landing = np.stack([np.stack([landings[move] for move in moves], axis=1) for moves in outcomes], axis=1)
-        fell = (kinds == "trap")[landing]
+        gusts = (0, 1, -1) if self.gusts and any(self.wind) else (0,)
+        chances = [1 - rules.slip, rules.slip / 2, rules.slip / 2] if rules.slip else [1.0]
+        probabilities = [chance / len(gusts) for chance in chances for _ in gusts]
+        outcomes = [list(product([move, *_sideways(move)][: len(chances)], gusts)) for move in self.moves]
+        landings = {each: self._landings(*each, kinds == "wall") for each in set().union(*outcomes)}
+        landing = np.stack([np.stack([landings[each] for each in moves], axis=1) for moves in outcomes], axis=1)
+        fell, pay = (kinds == "trap")[landing], np.array([tile.reward for tile in tiles], dtype=np.float64)
+        reward, late_reward = pay[landing], None
+        if self.paid == "leaving":
+            late_reward = pay * ((kinds == "goal") | ((kinds == "trap") & (rules.fall == "end")))
+            # A trap that sends the agent back is never left, so it pays at once.
+            reward = np.where(fell & (rules.fall == "restart"), reward, pay[:, None, None] + late_reward[landing])
         world = World(
             definition=self,
             probability=np.broadcast_to(np.array(probabilities), landing.shape),
             landing=landing,
             next_state=np.where(fell, home, landing) if rules.fall == "restart" else landing,
-            reward=np.array([tile.reward for tile in tiles], dtype=np.float64)[landing],
+            reward=reward,
+            late_reward=late_reward,
             fell=fell,
             allowed=np.ones(landing.shape[:2], dtype=bool),
             terminal=kinds != "ground",
@@ -128,8 +162,8 @@ class Grid:
             slips={
                 (action, outcome): move
                 for action, moves in enumerate(outcomes)
-                for outcome, move in enumerate(moves)
-                if move != moves[0]
+                for outcome, (move, _) in enumerate(moves)
+                if move != moves[0][0]
             },
         )
         if rules.start != "fixed":
@@ -151,13 +185,14 @@ class Grid:
             raise CliffError(f"the map has more than one start, at {cells}; keep one S")
         return marked[0]
 
-    def _landings(self, move: Move, is_wall: Bools) -> Ints:
+    def _landings(self, move: Move, gust: int, is_wall: Bools) -> Ints:
         """Where the move ends from each cell: across first, then up or down with the wind, until something stops it."""
         (rows, columns), (down, across) = self.shape, move.direction or (0, 0)
         blocked = np.pad(is_wall.reshape(rows, columns), 1, constant_values=True)
         row, from_column = np.divmod(np.arange(rows * columns), columns)
         column = np.where(blocked[row + 1, from_column + across + 1], from_column, from_column + across)
-        remaining = down - np.array(self.wind or (0,) * columns)[from_column].clip(-rows - 1, rows + 1)
+        wind = np.array(self.wind or (0,) * columns)[from_column]
+        remaining = down - (wind + gust * np.sign(wind)).clip(-rows - 1, rows + 1)
         while remaining.any():
             step = np.where(blocked[row + np.sign(remaining) + 1, column + 1], 0, np.sign(remaining))
             row, remaining = row + step, np.where(step == 0, 0, remaining - step)

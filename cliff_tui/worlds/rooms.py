@@ -30,7 +30,7 @@ def name_key(heading: str) -> str:
 @dataclass(frozen=True, eq=False)
 class Rooms:
     STATE_NOUN: ClassVar[str] = "room"
-    UNUSED_RULES: ClassVar[tuple[str, ...]] = ("fall", "slip")
+    UNUSED_RULES: ClassVar[tuple[str, ...]] = ("fall", "slip", "step_reward", "trap_reward", "goal_reward")
 
     name: str
     rewards: Floats  # nan where there is no door

@@ -24,6 +24,9 @@ class Rules(NamedTuple):
     slip: float
     start: str
     goal: str | None
+    step_reward: float | None = None  # these three replace the world's own
+    trap_reward: float | None = None
+    goal_reward: float | None = None
 
 
 class Definition(Protocol):
@@ -69,6 +72,8 @@ class World:
     starts: Ints  # an episode begins in any of these states
     origin: int  # the start that routes are reported from
     slips: Mapping[tuple[int, int], Move]  # by (action, outcome): the move that is made instead
+    # By state: the part of the reward for reaching an ending that is collected one step later, and so discounted.
+    late_reward: Floats | None = None
 
     @property
     def name(self) -> str:
@@ -128,6 +133,20 @@ class World:
     @cached_property
     def expected_reward(self) -> Floats:
         return (self.probability * self.reward).sum(axis=2)
+
+    @cached_property
+    def worth(self) -> Floats:
+        """By state: the value of an ending. Tables hold 0 there, since `reward_at` counts it in."""
+        return np.zeros(self.n_states) if self.late_reward is None else self.late_reward
+
+    def reward_at(self, gamma: float) -> Floats:
+        """`reward` as a value counts it, and not as a return does."""
+        return self.reward if self.late_reward is None else self.reward - (1 - gamma) * self.worth[self.next_state]
+
+    def expected_reward_at(self, gamma: float) -> Floats:
+        return (
+            self.expected_reward if self.late_reward is None else (self.probability * self.reward_at(gamma)).sum(axis=2)
+        )
 
     @cached_property
     def steps_to_goal(self) -> Ints:

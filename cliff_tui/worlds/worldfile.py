@@ -10,7 +10,7 @@ import numpy as np
 from cliff_tui.errors import CliffError, errors_about
 from cliff_tui.words import listed, unknown_name
 from cliff_tui.worlds.drawings import SPACERS
-from cliff_tui.worlds.grid import GOAL, GROUND, STANDARD_SYMBOLS, TRAP, Grid, Tile, TileKind, standard_tiles
+from cliff_tui.worlds.grid import GOAL, GROUND, MAX_WIND, STANDARD_SYMBOLS, TRAP, Grid, Tile, TileKind, standard_tiles
 from cliff_tui.worlds.legend import MINUS_ONE_IS_A_DOOR, NO_LEGEND, Legend
 from cliff_tui.worlds.maps import Spelling, read_map, spelt
 from cliff_tui.worlds.matrices import read_matrix, read_rooms
@@ -21,7 +21,7 @@ from cliff_tui.worlds.world import MAX_REWARD, Definition
 T = TypeVar("T")
 _TYPE_NAMES = {str: "text in quotes", dict: "a [section]", list: "a list", int: "a whole number", bool: "true or false"}
 _RULES = ("fall", "slip")
-_GRID_KEYS = ("map", *_RULES, "wind", "moves", "usual_order", "rewards", "tiles", "settings")
+_GRID_KEYS = ("map", *_RULES, "wind", "gusts", "moves", "paid", "usual_order", "rewards", "tiles", "settings")
 _ROOMS_KEYS = ("rooms", "names", "home", "minus_one_is_a_door", "settings")
 
 
@@ -60,6 +60,8 @@ def _grid_document(grid: Grid) -> dict[str, Any]:
         "map": "\n".join(grid.rows) + "\n",
         "wind": list(grid.wind),
         "moves": [] if grid.moves == USUAL_MOVES else [move.name for move in grid.moves],
+        "gusts": grid.gusts or "",
+        "paid": "" if grid.paid == "entering" else grid.paid,
         "usual_order": grid.usual_order,
         "rewards": {key: grid.tiles[tile].reward for key, tile in (("step", GROUND), ("trap", TRAP), ("goal", GOAL))},
         "tiles": {symbol: tile._asdict() for symbol, tile in grid.tiles.items() if symbol not in STANDARD_SYMBOLS},
@@ -89,7 +91,7 @@ def _grid(name: str, document: dict[str, Any], legend: Legend) -> Grid:
         spelling = Spelling(tiles, legend)
         rows = spelt(read_map(text, spelling), spelling)
     wind: tuple[int, ...] = tuple(_get(document, "wind", []))
-    if wind and (len(wind) != len(rows[0]) or any(type(push) is not int or abs(push) > 99 for push in wind)):
+    if wind and (len(wind) != len(rows[0]) or any(type(push) is not int or abs(push) > MAX_WIND for push in wind)):
         raise CliffError(f"wind must list {len(rows[0])} whole numbers from -99 to 99, one a column")
     names, order = _get(document, "moves", [move.name for move in USUAL_MOVES]), _get(document, "usual_order", "")
     with errors_about("moves"):
@@ -98,7 +100,10 @@ def _grid(name: str, document: dict[str, Any], legend: Legend) -> Grid:
             raise CliffError("list at least two, so that there is a choice to learn")
     with errors_about("usual_order"):
         order = order and format_order(parse_order(order))
-    return Grid(name, rows, tiles, wind, moves, usual_order=order)
+    gusts, paid = _get(document, "gusts", False), _get(document, "paid", "entering").strip().lower()
+    if paid not in ("entering", "leaving"):
+        raise CliffError(f"paid must be entering or leaving; got '{paid[:40]}'")
+    return Grid(name, rows, tiles, wind, moves, usual_order=order, gusts=gusts, paid=paid)
 
 
 def _tile(symbol: str, entry: dict[str, Any], tiles: Mapping[str, Tile]) -> Tile:

@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 
-from cliff_tui.analysis import chain
 from cliff_tui.analysis.route import greedy_route
 from cliff_tui.analysis.solve import best_returns, solve
 from cliff_tui.analysis.verdict import evaluate_epsilon_greedy, judge
 from cliff_tui.engine.run import Run
 from cliff_tui.reports.routes import RouteReport
 from cliff_tui.reports.verdicts import verdict_rows
+from cliff_tui.worlds import chain
 from cliff_tui.worlds.grid import Grid
 from tests.setups import set_up
 from tests.worlds_for_tests import scattered_map

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import cliff_tui
-from cliff_tui.algorithms.catalogue import ALGORITHMS
+from cliff_tui.algorithms.catalogue import CONTROL
 from tests.gymnasium_tables import cliff, exact_table, lake
 from tests.setups import set_up
 from tests.student import learn, saved_as
@@ -53,7 +53,7 @@ def test_a_route_that_fails_is_given_no_cause_that_the_values_do_not_prove(cli, 
     assert not [guess for guess in ("longer", "SARSA", "rarely", "Check") if guess in said]
 
 
-@pytest.mark.parametrize("algo", ALGORITHMS)
+@pytest.mark.parametrize("algo", CONTROL)
 def test_sound_tables_raise_no_false_alarm(algo):
     arrived = 0
     for seed in range(6):

@@ -9,12 +9,13 @@ import pytest
 import cliff_tui
 from cliff_tui.analysis.ranks import ranks
 from cliff_tui.engine.experiment import Average
+from cliff_tui.engine.metrics import usual_metric
 from tests.setups import set_up
 
 
 def two_runs(setup, mean):
     """They differ by 0.2, so the interval is ±1.27: Student's 12.7 for two runs, times 0.1."""
-    average, means = Average(setup, 1), np.array([mean - 0.1, mean + 0.1])
+    average, means = Average(setup, 1, usual_metric([setup])), np.array([mean - 0.1, mean + 0.1])
     for statistics in (average.returns, average.lengths):
         statistics.add(means, 0, 0)
     return average

@@ -48,7 +48,7 @@ async def test_a_round_with_a_fall_then_a_perfect_one(scores_file):
         assert "your best -13" in app.panel("This round").words
         assert not app.run.q.any()
         await app.press("n")
-        assert "level shaky" in app.words
+        assert "shaky ·" in app.words
     assert json.loads(scores_file.read_bytes())["levels"] == {"cliff": {"stars": 3, "score": -13}}
     async with started("play") as app:
         assert "you have ★★★" in app.words
@@ -275,7 +275,7 @@ async def test_the_list_opens_levels_and_clears_scores_only_when_told_to(scores_
         await app.press("m")
         assert "1 ★★★ cliff Reward and return -13" in app.words
         await app.press("x n down down enter")
-        assert "level dark" in app.words
+        assert "dark ·" in app.words
         assert "cliff" in scores_file.read_text()
         await app.press("m x y")
         assert json.loads(scores_file.read_bytes())["levels"] == {}

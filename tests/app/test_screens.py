@@ -4,10 +4,25 @@ import pytest
 from textual import events
 
 from cliff_tui.app.screen import ModeScreen
-from cliff_tui.worlds.catalogue import builtin_names
 from tests.app.driver import started
 
-KEYS = [*"1234nbftvprsowegimaxcudyhjkl5+-?", "space", "enter", "tab", "escape", "up", "down", "left", "right"]
+KEYS = [
+    "5",
+    "5",
+    "home",
+    "R",
+    "c",
+    "W",
+    *"1234nbftvprsowegimaxcudyhjkl5+-?",
+    "space",
+    "enter",
+    "tab",
+    "escape",
+    "up",
+    "down",
+    "left",
+    "right",
+]
 SPELT = {"+": "plus", "-": "minus", "?": "question_mark"}
 SIZES = [(80, 24), (120, 36), (200, 55), (93, 33), (170, 45), (30, 8)]
 
@@ -48,13 +63,17 @@ async def test_no_timer_runs_while_paused():
         assert not app.app.screen._frames._active.is_set()
 
 
-@pytest.mark.parametrize("seed", range(4))
+STARTS = [{"world": "cliff"}, {"world": "lake8"}, {"world": "rooms"}, {"world": "windy-gusts", "algo": "monte-carlo"}]
+STARTS += [{"world": "4x3", "policy": "random"}]
+
+
+@pytest.mark.parametrize("seed", range(len(STARTS)))
 async def test_random_input_never_crashes_it(seed, monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1") if seed == 3 else None
     for budget in ("FRAME_BUDGET", "FAST_FORWARD_BUDGET"):
         monkeypatch.setattr(f"cliff_tui.app.running.learning.{budget}", 0.001)
     rng, screens = random.Random(seed), set()
-    async with started(world=builtin_names()[2 * seed], ascii=seed == 2) as app:
+    async with started(**STARTS[seed], ascii=seed == 2) as app:
         for _ in range(600):
             screen, roll = app.app.screen, rng.random()
             screens.add(type(screen).__name__)

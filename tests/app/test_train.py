@@ -3,7 +3,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from cliff_tui.algorithms.catalogue import ALGORITHMS
+from cliff_tui.algorithms.catalogue import CONTROL
 from cliff_tui.app.watch.watcher import Watcher
 from cliff_tui.worlds.catalogue import builtin_names
 from tests.app.driver import started
@@ -39,12 +39,12 @@ async def test_an_arrow_is_learnt_from_and_explained_with_its_numbers():
         assert "reward total -100" in app.words
 
 
-@pytest.mark.parametrize("algo", ALGORITHMS)
+@pytest.mark.parametrize("algo", CONTROL)
 async def test_back_and_forward_show_the_same_screens(algo):
     async with started(algo=algo, n=2) as app:
         await app.press("n n n n")
         screen = app.text
-        assert "target =" in screen
+        assert ("until the episode" if algo == "monte-carlo" else "target =") in screen
         assert "…" not in screen
         await app.press("b b")
         assert app.text != screen

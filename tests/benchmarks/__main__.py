@@ -1,4 +1,4 @@
-"""The benchmark: python -m tests.benchmarks [learning] [commands] [api] [debug] [app] [soak]"""
+"""The benchmark: python -m tests.benchmarks [learning] [commands] [api] [debug] [planning] [app] [soak]"""
 
 import compileall
 import sys
@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 import cliff_tui
-from tests.benchmarks import api, app, commands, debug, learning
+from tests.benchmarks import api, app, commands, debug, learning, planning
 from tests.worlds_for_tests import corridor_matrix, scattered_map
 
 PARTS = {
@@ -14,6 +14,7 @@ PARTS = {
     "commands": commands.main,
     "api": api.main,
     "debug": debug.main,
+    "planning": planning.main,
     "app": app.main,
     "soak": lambda _: app.soak(10),
 }
@@ -26,6 +27,6 @@ with tempfile.TemporaryDirectory() as temporary:
     for rows, columns in ((4, 12), (20, 24), (50, 50)):
         (folder / f"{rows}x{columns}.txt").write_text(scattered_map(rows, columns))
     (folder / "64-rooms.txt").write_text(corridor_matrix(64))
-    for part in sys.argv[1:] or ("learning", "commands", "api", "debug", "app"):
+    for part in sys.argv[1:] or ("learning", "commands", "api", "debug", "planning", "app"):
         print(f"\n== {part}", flush=True)
         PARTS[part](folder)

@@ -22,6 +22,7 @@ App._display = lambda app, screen, update: (display(app, screen, update), update
 main()
 """
 FOUR = [flag for algo in ("q-learning", "sarsa", "sarsa-lambda", "dyna-q") for flag in ("--algo", algo)]
+VIEWS = ("Q-values", "Visits", "Distance", "Rewards", "Values")
 FLAT_OUT = "+" * 12
 
 
@@ -36,19 +37,17 @@ def first_frames():
     print(f"first frame {ours:.2f} s, {ours / bare:.2f}x a bare Textual app that imports NumPy")
 
 
-def key_delays(terminal, count=40):
+def key_delays(terminal, views, count=40):
     """From pressing `v` until the next view's name is painted."""
     delays = []
     for place in range(count):
         terminal.read(0.05 + place % 7 * 0.005)
         terminal.press("v")
-        delays.append(
-            terminal.time_until(("Q-values", "Visits", "Distance", "Rewards", "Values")[place % 5] + "(?! at)")
-        )
+        delays.append(terminal.time_until(views[place % len(views)] + "(?! at)"))
     return delays
 
 
-def running(name, arguments, keys, settle=2.0, size=(120, 36)):
+def running(name, arguments, keys, settle=2.0, size=(120, 36), views=VIEWS):
     with Terminal([sys.executable, "-c", COUNTED, *arguments], size) as terminal:
         terminal.time_until("Quit")
         terminal.press(keys)
@@ -56,7 +55,7 @@ def running(name, arguments, keys, settle=2.0, size=(120, 36)):
             terminal.press("+")
         painted = terminal.read(4)
         rates = [float(rate) for rate in re.findall(r"([\d.]+)M steps/s", painted)]
-        delays = key_delays(terminal)
+        delays = key_delays(terminal, views)
         speed = f", {statistics.median(rates):.0f}M steps/s" if rates else ""
         print(
             f"{name:32}{painted.count(chr(7)) / 4:5.1f} frames/s, key {statistics.median(delays) * 1e3:3.0f} ms "

@@ -4,7 +4,7 @@ import importlib.util
 import os
 import time
 
-from cliff_tui.algorithms.catalogue import ALGORITHMS
+from cliff_tui.algorithms.catalogue import CONTROL
 from cliff_tui.engine.experiment import run_experiment
 from cliff_tui.engine.jit.kernel import Kernel
 from cliff_tui.engine.run import Run
@@ -61,7 +61,7 @@ def main(folder):
     print("\nMillions of steps a second in one run on one core, with each world's own settings")
     worlds = [*builtin_names(), "50x50.txt", "64-rooms.txt"]
     print(f"{'':15}" + "".join(f"{world.removesuffix('.txt'):>12}" for world in worlds))
-    for algo in ALGORITHMS:
+    for algo in CONTROL:
         flags = [{"world": name if "." not in name else str(folder / name), "algo": algo, "seed": 1} for name in worlds]
         row = best_rates({each["world"]: training(each, 10**6) for each in flags}, rounds=2)
         print(f"{algo:15}" + "".join(f"{rate / 1e6:12.1f}" for rate in row.values()))

@@ -153,6 +153,17 @@ TRACES = each_episode(
     ),
     "E[:] = 0",
 )
+MONTE_CARLO = changed(
+    Q_LEARNING, "done = False", "done, moves, G = False, [], 0", UPDATE, "moves.append((s, a, r))"
+) + (
+    """\
+    for t, (s, a, r) in reversed(list(enumerate(moves))):
+        G = r + gamma * G
+        if (s, a) not in [move[:2] for move in moves[:t]]:
+            Q[s][a] += alpha * (G - Q[s][a])  # writes
+"""
+)
+EVERY_VISIT = changed(MONTE_CARLO, "(s, a) not in [move[:2] for move in moves[:t]]", "True")
 DYNA = changed(
     Q_LEARNING,
     *(TABLE, f"{TABLE}\nmodel = {{}}", "range(80)", "range(30)", UPDATE),

@@ -6,8 +6,10 @@ from tests.debugging.scripts import (
     CLIFF,
     DOUBLE_Q,
     DYNA,
+    EVERY_VISIT,
     EXPECTED,
     FUTURE,
+    MONTE_CARLO,
     N_STEP,
     OPENING,
     OWN_WORLD,
@@ -207,6 +209,18 @@ RULES = {
             "range(6)",
         ),
     ),
+    "first visits": ("monte-carlo", MONTE_CARLO),
+    "every visit": ("monte-carlo", EVERY_VISIT),
+    "every visit, forwards": (
+        "monte-carlo",
+        changed(
+            EVERY_VISIT,
+            "reversed(list(enumerate(moves)))",
+            "enumerate(moves)",
+            "r + gamma * G",
+            "sum(gamma**k * m[2] for k, m in enumerate(moves[t:]))",
+        ),
+    ),
     "dyna": ("dyna-q", DYNA),
     "dyna on ice": ("dyna-q", changed(DYNA, CLIFF, '"CliffWalking-v1", max_episode_steps=100, is_slippery=True')),
 }
@@ -227,6 +241,13 @@ STEP_SIZES = {
     "each step": changed(Q_LEARNING, "s = s2", "s = s2\nalpha *= 0.9997"),
     "halved once": each_episode(SARSA, "alpha = 0.3 if episode < 70 else 0.15"),
     "1/N": changed(COUNTED, "+= alpha *", "+= 1 / N[s][a] *"),
+    "averaged returns": changed(
+        MONTE_CARLO,
+        TABLE,
+        f"{TABLE}\nseen = {{}}",
+        "Q[s][a] += alpha * (G - Q[s][a])",
+        "seen.setdefault((s, a), []).append(G)\nQ[s][a] = np.mean(seen[s, a])",
+    ),
     "a power of N": changed(COUNTED, "+= alpha *", "+= N[s][a] ** -0.7 *"),
     "by the state's visits": changed(COUNTED, "+= alpha *", "+= 10 / (10 + N[s].sum()) *"),
 }
@@ -253,6 +274,7 @@ RESHAPED = {
     "potential": (paying(Q_LEARNING, "r + gamma * (s2 % 12) - s % 12"), "one for each move"),
     "n-step": (changed(N_STEP, "R.append(r)", "R.append(max(r, -10))"), "-10 in place of -100"),
     "traces": (paying(TRACES, "max(r, -10)"), "-10 in place of -100"),
+    "monte carlo": (changed(MONTE_CARLO, "(s, a, r))", "(s, a, max(r, -10)))"), "-10 in place of -100"),
     "dyna": (paying(DYNA, "max(r, -10)"), "-10 in place of -100"),
 }
 
@@ -266,10 +288,7 @@ def test_reshaped_rewards_are_allowed_and_described(debug, name):
 
 
 OTHER_METHODS = {
-    "learns-at-episode-end": changed(
-        Q_LEARNING, "done = False", "done, moves, G = False, [], 0", UPDATE, "moves.append((s, a, r))"
-    )
-    + "    for s, a, r in reversed(moves):\n        G = r + gamma * G\n        Q[s][a] += alpha * (G - Q[s][a])\n",
+    "learns-at-episode-end": changed(EVERY_VISIT, "G = r + gamma * G", "G = r + gamma * max(Q[s2])\ns2 = s"),
     "other-average": changed(Q_LEARNING, FUTURE, "np.average(Q[s2], weights=np.exp(Q[s2] - max(Q[s2])))"),
     "other-step-sizes": changed(Q_LEARNING, "+= alpha *", "+= rng.uniform(0.1, 0.5) *"),
     "other-traces": changed(TRACES, "Q[s2][a2]", "max(Q[s2])"),

@@ -3,7 +3,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from cliff_tui.algorithms.catalogue import ALGORITHMS
+from cliff_tui.algorithms.catalogue import ALGORITHMS, CONTROL, PREDICTION
 from cliff_tui.engine import loop
 from cliff_tui.engine.history import History
 from cliff_tui.engine.jit import cache, kernel
@@ -13,7 +13,9 @@ from cliff_tui.errors import CliffError
 from cliff_tui.settings.settings import Overrides
 from tests.setups import set_up
 
-CASES = [{"algo": algo, "slip": 0.2, "start": "anywhere"} for algo in ALGORITHMS]
+CASES = [{"algo": algo, "slip": 0.2, "start": "anywhere"} for algo in CONTROL]
+CASES += [{"algo": algo, "world": "4x3", "policy": "random"} for algo in PREDICTION]
+CASES += [{"algo": "sarsa", "alpha": "1/n"}]
 CASES += [{"preset": "tutorial"}, {"world": "rooms-bonus", "algo": "expected-sarsa"}]
 
 
@@ -33,7 +35,7 @@ def test_a_seed_gives_one_table_stepped_in_bulk_and_compiled(flags, monkeypatch)
         np.testing.assert_array_equal(other.returns.recent, stepped.returns.recent)
 
 
-@pytest.mark.parametrize("algo", ALGORITHMS)
+@pytest.mark.parametrize("algo", CONTROL)
 def test_a_missing_door_is_never_taken(algo):
     run = Run(set_up({"world": "rooms", "algo": algo, "seed": 1, "initial_q": -5, "alpha": 0.5}))
     doors = {(0, 4), (1, 3), (1, 5), (2, 3), (3, 4), (4, 5)}
@@ -41,7 +43,7 @@ def test_a_missing_door_is_never_taken(algo):
     assert np.isfinite(run.q).sum() == 13
 
 
-@pytest.mark.parametrize("algo", ALGORITHMS)
+@pytest.mark.parametrize("algo", CONTROL)
 def test_going_back_and_forward_repeats_the_steps(algo):
     timeline = Timeline(Run(set_up({"algo": algo, "seed": 2, "slip": 0.1, "planning": 2, "lambda": 0.3})))
     timeline.advance(3000)
@@ -79,7 +81,7 @@ def test_a_forced_move_replaces_the_future():
     assert [step.choice == "forced" for step in timeline.recent] == [True, False]
 
 
-@pytest.mark.parametrize("algo", ALGORITHMS)
+@pytest.mark.parametrize("algo", CONTROL)
 def test_changing_algorithm_carries_the_table_over(algo):
     run = Run(set_up({"algo": "double-q", "seed": 1}))
     run.advance(episodes=20)

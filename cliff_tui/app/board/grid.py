@@ -40,7 +40,7 @@ class GridRenderer:
         tile = largest_tile(grid, pen.width, height)
         if scene.view is View.Q and self._shading:
             tile = TileSize(*map(max, tile, SMALLEST_TILE))
-        focus = next((state for state in (scene.cursor, scene.agent) if state is not None), 0)
+        focus = next((state for state in (scene.cursor, scene.agent, scene.updated_state) if state is not None), 0)
         self.viewport = viewport = fit(grid, tile, pen.width, height, focus, self.viewport)
         margin = [pen(" " * viewport.left)] if viewport.left else []
         lines = self._picture(scene, viewport, pen.palette).lines()
@@ -56,7 +56,7 @@ class GridRenderer:
 
     def _picture(self, scene: Scene, viewport: Viewport, palette: Palette) -> Picture:
         grid, tile, shading = viewport.grid, viewport.tile, self._shading
-        is_icy = is_lake(grid) or bool(scene.world.slips)
+        is_icy = is_lake(grid) or (bool(scene.world.slips) and grid.paid == "entering")
         if self._terrain is None or self._terrain[0] != (grid, tile, palette, is_icy):
             self._terrain = (grid, tile, palette, is_icy), Terrain(grid, tile, palette, is_icy)
         terrain, (x, y, width, height) = self._terrain[1], viewport.part
@@ -122,6 +122,8 @@ def _mark_states(picture: Picture, scene: Scene, viewport: Viewport, palette: Pa
     changed = scene.changed | ({scene.updated_pair[0]} if scene.updated_pair and is_small else set())
     for box in map(viewport.box, changed if scene.view is not View.TILES else ()):
         picture.write(box.x, box.y + box.height - 1, symbols.changed, colours["updated"], bold=True)
+    if scene.updated_state is not None:
+        marks.draw_frame(picture, viewport.box(scene.updated_state), "updated", palette)
     for box in map(viewport.box, scene.marked):
         marks.draw_frame(picture, box, "marked", palette)
         picture.write(box.x, box.y, symbols.finding, paper=colours["marked"], bold=True)
@@ -158,4 +160,5 @@ def _wind(pen: Pen, viewport: Viewport) -> Line:
     width, pushes = viewport.tile.width, [viewport.grid.wind[column] for column in viewport.columns]
     gusts = [f"{'↑' if push > 0 else '↓'}{abs(push)}" if push else "" for push in pushes]
     text = "".join(gust[:width].center(width) for gust in gusts)
-    return [pen(f"wind{text[4:]}" if text[:5].isspace() else text, "series1")]
+    name = "gusts: ±1" if viewport.grid.gusts and text[:10].isspace() else "wind"
+    return [pen(name + text[len(name) :] if text[:5].isspace() else text, "series1")]

@@ -34,8 +34,18 @@ def grid_legend(pen: Pen, scene: Scene, viewport: Viewport, shading: Shading | N
         (is_q_view and viewport.tile.width < 7 and scene.visits is not None, "", "click for numbers", "dim"),
         (has_table and not is_q_view and bool(scene.route) and not overlay.route_name, symbols.thick, route, "route"),
         (has_table and is_tall and bool(scene.feared.any()), bar or symbols.fall, "fears a fall", "fear"),
-        (has_table and scene.updated_pair is not None, bar or symbols.changed, "updated", "updated"),
-        (has_table and bool(scene.changed), symbols.changed, "changed too", "updated"),
+        (
+            has_table and (scene.updated_pair, scene.updated_state) != (None, None),
+            bar or symbols.changed,
+            "updated",
+            "updated",
+        ),
+        (
+            has_table and bool(scene.changed),
+            symbols.changed,
+            "changed" if scene.chosen is not None else "changed too",
+            "updated",
+        ),
         *(
             (symbol in grid.symbols, symbol, f"{tile.name} {number(tile.reward)}", "strong")
             for symbol, tile in own_tiles.items()

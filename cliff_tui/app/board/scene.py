@@ -49,6 +49,7 @@ class Scene:
     exact: Floats | None = None
     first_value: float | None = None  # of a table that is still learning, whose colours must not follow its own range
     values: Floats | None = None  # by state, for a table that holds those; otherwise they follow from `q`
+    chosen: Bools | None = None  # by (state, action): the moves to draw, if they are a policy's and not the best in `q`
     epsilon: float = 0.0  # a state's value is that of the ε-greedy policy, in `q` and in `exact`; at 0 it is max Q
     visits: Ints | None = None
     route: tuple[int, ...] = ()
@@ -56,6 +57,7 @@ class Scene:
     n_steps: int = 0
     speed: float = 0  # in steps a second; 0 while each waits for a key
     updated_pair: tuple[int, int] | None = None
+    updated_state: int | None = None  # where it is a state's own value that is updated
     changed: frozenset[int] = frozenset()  # other states whose values the last step changed
     marked: frozenset[int] = frozenset()  # a loop, or a finding's states
     cursor: int | None = None
@@ -83,6 +85,8 @@ class Scene:
     @cached_property
     def best(self) -> Bools:
         """By (state, action): each state's greedy moves, with all that tie."""
+        if self.chosen is not None:
+            return self.chosen
         if self.q is None:
             policy = np.full(self.world.n_states, -1) if self.policy is None else self.policy
             return (policy[:, None] == np.arange(self.world.n_actions)) | (policy[:, None] < 0)
@@ -103,7 +107,7 @@ class Scene:
     def feared(self) -> Bools:
         """By (state, action): the moves that make for a trap, and that the table ranks well below its best."""
         world = self.world
-        if self.q is None or not world.can_fall:
+        if self.q is None or self.chosen is not None or not world.can_fall:
             return np.zeros_like(world.allowed)
         with np.errstate(invalid="ignore"):
             is_far_below = self.q < self.q.max(axis=1, keepdims=True) + 2 * min(world.max_step_reward, 0)

@@ -19,8 +19,8 @@ _CLIFF_TILES = 3  # so many traps in a row are a cliff
 
 
 def is_lake(grid: Grid) -> bool:
-    """A world that is slippery by its own rules is ice, and its traps are holes."""
-    return grid.settings.get("slip", 0) not in (0, "0")
+    """A world that is slippery by its own rules is ice, and its traps are holes. The textbooks' noisy grids are not."""
+    return grid.settings.get("slip", 0) not in (0, "0") and grid.paid == "entering"
 
 
 class Terrain:

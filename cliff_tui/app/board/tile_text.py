@@ -52,7 +52,7 @@ class TileWriter:
                 self._write_moves(box, is_best, state in on_route, paper)
             if shading and scene.q is not None and updated and updated[0] == state:
                 self._write_update(box, updated[1], float(scene.q[updated]), shading)
-            elif shading and (shading.is_shaded[state] or not scene.knows_moves):
+            elif shading and (shading.is_shaded[state] or not scene.knows_moves or scene.chosen is not None):
                 row = self._tile.value_row if scene.knows_moves else self._tile.arrow_row
                 # Where the route runs through its row, a shorter number may still fit beside that.
                 if not self._write(box, row, shading.text(shading.numbers[state], self._room), ink) and box.width > 5:

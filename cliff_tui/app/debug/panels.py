@@ -206,9 +206,10 @@ class ScriptChartPanel(Card[Debugging]):
     def draw(pen: Pen, debugging: Debugging) -> Drawing:
         world, totals = debugging.world, debugging.totals
         end, stride = chart_axis(totals.returns.episodes)
-        series = history_curve(totals.lengths if world.has_constant_return else totals.returns, stride)
+        metric, scores = ("steps", totals.lengths) if world.has_constant_return else ("return", totals.returns)
+        series = history_curve(scores, stride)
         return Drawing(
-            draw_curves(pen, world, [series], [1], end, None), chart_title(world, stride if pen.width > 32 else 1)
+            draw_curves(pen, metric, [series], [1], end, None), chart_title(metric, stride if pen.width > 32 else 1)
         )
 
 

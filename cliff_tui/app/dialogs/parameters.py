@@ -9,11 +9,12 @@ from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Input, Label, Static
 
-from cliff_tui.algorithms.catalogue import ALGORITHMS
+from cliff_tui.algorithms.catalogue import ALGORITHMS, CONTROL, PREDICTION
 from cliff_tui.app.dialogs.base import Dialog
 from cliff_tui.settings.settings import PRESETS, SPECS, Overrides, is_read_by, names_in
 from cliff_tui.settings.setup import Setup
 from cliff_tui.settings.value_types import Choice
+from cliff_tui.worlds.grid import GOAL, GROUND, TRAP, Grid
 
 _NO_PRESET = "none"
 
@@ -55,14 +56,26 @@ class Parameters(Dialog):
     ]
 
     def __init__(
-        self, heading: str, setup: Setup, apply: Callable[[Overrides], None], groups: Sequence[str] = ()
+        self,
+        heading: str,
+        setup: Setup,
+        apply: Callable[[Overrides], None],
+        groups: Sequence[str] = (),
+        first: Sequence[str] = (),
     ) -> None:
         super().__init__(heading, "↑ ↓ move · ← → choose · enter: apply · esc: cancel")
         unused = setup.world.definition.UNUSED_RULES
-        names = [name for name in names_in(*groups or ("learner", "world")) if name not in unused]
-        if not groups and "fall" not in unused:  # each preset has a fall rule
+        unused += ("epsilon", "epsilon_decay", "epsilon_min", "ties") if setup.settings.policy else ()
+        names = [*first, *(name for name in names_in(*groups or ("learner", "world")) if name not in unused)]
+        self._algos = PREDICTION if setup.settings.policy else CONTROL
+        if not groups and {"fall", "epsilon"}.isdisjoint(unused):  # each preset has a fall rule
             names.append("preset")
         values = setup.settings.as_dict() | {"preset": _NO_PRESET}
+        if isinstance(grid := setup.world.definition, Grid):
+            values |= {
+                f"{name}_reward": grid.tiles[symbol].reward
+                for name, symbol in (("step", GROUND), ("trap", TRAP), ("goal", GOAL))
+            }
         self._before, self._apply = {name: _as_typed(values[name]) for name in names}, apply
         self._fields: dict[str, Input | Chooser] = {}
 
@@ -71,7 +84,7 @@ class Parameters(Dialog):
             spec = SPECS[name]
             if isinstance(spec.value_type, Choice):
                 choices = [_NO_PRESET, *PRESETS] if name == "preset" else list(spec.value_type.names)
-                self._fields[name] = Chooser(choices, value, name)
+                self._fields[name] = Chooser(self._algos if name == "algo" else choices, value, name)
             else:
                 self._fields[name] = Input(value, id=name, compact=True)
             about = Static(self.plain(spec.help), classes="about")

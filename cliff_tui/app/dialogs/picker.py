@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import ClassVar, NamedTuple
 
@@ -9,6 +10,7 @@ from rich.cells import cell_len
 from textual.binding import Binding, BindingType
 from textual.widget import Widget
 from textual.widgets import Input, OptionList
+from textual.widgets.option_list import Option
 
 from cliff_tui.app.dialogs.base import Dialog
 from cliff_tui.errors import CliffError, errors_about
@@ -22,6 +24,7 @@ class Item(NamedTuple):
     label: str
     about: str
     value: str
+    group: str = ""  # the heading that it is listed under
 
 
 class Picker(Dialog):
@@ -41,7 +44,7 @@ class Picker(Dialog):
         super().__init__(heading, "↑ ↓ or type · enter: open · esc: cancel")
         self._offered, self._suffixes, self._pick = offered, tuple(suffixes), pick
         self._folder = Path()
-        self._items: list[Item] = []
+        self._items: list[Item | str] = []  # headings too
 
     def compose_box(self) -> Iterable[Widget]:
         yield Input(placeholder="type a name or a path, or choose below", compact=True)
@@ -61,10 +64,13 @@ class Picker(Dialog):
         if typed:
             self._choose(typed if self._folder == Path() else str(self._folder / os.path.expanduser(typed)))  # noqa: PTH111
         elif index is not None:
-            self._choose(self._items[index].value)
+            self._choose(self.value_at(index))
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        self._choose(self._items[min(event.option_index, len(self._items) - 1)].value)
+        self._choose(self.value_at(event.option_index))
+
+    def value_at(self, index: int) -> str:
+        return next(item.value for item in (*self._items[index:], self._items[-1]) if isinstance(item, Item))
 
     def _choose(self, name: str) -> None:
         is_offered = any(name == item.value for item in self._offered)
@@ -90,11 +96,19 @@ class Picker(Dialog):
             if is_folder or (name.lower().endswith(self._suffixes) and not name.endswith(".npy.json"))
         ]
         up = Item("../", f"up from {printable(folder)}" if folder != Path() else "", str(folder / ".."))
-        self._folder, self._items = folder, [*(self._offered if folder == Path() else ()), *files[:_MOST_FILES], up]
-        choices = self.query_one(OptionList).clear_options()
-        choices.add_options(
-            self.plain(shortened(f"{aligned(item.label, max(cell_len(item.label), 17))} {item.about}".rstrip(), 72))
-            for item in self._items
-        )
-        choices.highlighted = 0
+        offered = self._offered if folder == Path() else ()
+        found_here = [
+            item._replace(group="Files") if offered and offered[0].group else item
+            for item in (*files[:_MOST_FILES], up)
+        ]
+        groups = groupby([*offered, *found_here], lambda item: item.group)
+        self._folder, self._items = folder, [each for group, items in groups for each in (group, *items) if each]
+        choices = self.query_one(OptionList).clear_options().add_options(map(self._option, self._items))
+        choices.highlighted = int(isinstance(self._items[0], str))
         self.query_one(Input).value = ""
+
+    def _option(self, item: Item | str) -> Option:
+        if isinstance(item, str):
+            return Option(self.plain(item), disabled=True)
+        text = f"{' ' * bool(item.group)}{aligned(item.label, max(cell_len(item.label), 17))} {item.about}"
+        return Option(self.plain(shortened(text.rstrip(), 72)))

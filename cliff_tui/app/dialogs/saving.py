@@ -7,6 +7,7 @@ from pathlib import Path
 from textual.widget import Widget
 from textual.widgets import Input, Static
 
+from cliff_tui.analysis.planning import action_values_of
 from cliff_tui.app.dialogs.base import Dialog
 from cliff_tui.app.dialogs.confirm import Confirm
 from cliff_tui.engine.run import Run
@@ -60,4 +61,6 @@ def save_table_dialog(name: str, table: Saveable) -> SaveAs:
 
 
 def save_run_dialog(run: Run) -> SaveAs:
-    return save_table_dialog(f"{run.world.name} {run.settings.algo}", saveable(run.current_setup, run.q))
+    return save_table_dialog(
+        f"{run.world.name} {run.settings.algo}", saveable(run.current_setup, action_values_of(run))
+    )

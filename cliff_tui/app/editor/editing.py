@@ -33,12 +33,17 @@ class Editing:
         return self._drafts[-1]
 
     @property
+    def tiled_draft(self) -> Grid:
+        """With any rewards that the settings have changed."""
+        return self.draft.with_rewards(self.training.setup.settings.rules)
+
+    @property
     def can_undo(self) -> bool:
         return len(self._drafts) > 1
 
     @property
     def is_unsaved(self) -> bool:
-        return self.draft.rows != self._saved.rows
+        return (self.draft.rows, self.draft.wind) != (self._saved.rows, self._saved.wind)
 
     def steer(self, direction: str) -> None:
         (rows, columns), (down, across) = self.draft.shape, DIRECTIONS[direction].direction or (0, 0)
@@ -69,10 +74,21 @@ class Editing:
             self._drafts[self._stroke_began :] = [painted]
             self._apply()
 
+    def resize(self, more_rows: int, more_columns: int) -> None:
+        """At the bottom and on the right. The agent's world must be of the size that is drawn, so it has to work."""
+        if self.problem:
+            raise CliffError("Make it a world again before you change its size.")
+        self._add(self.draft.resized(self.draft.shape[0] + more_rows, self.draft.shape[1] + more_columns))
+        if problem := self.problem:
+            self.undo()
+            raise CliffError(f"Not resized, since then {problem}.")
+
+    def change_wind(self, more: int) -> None:
+        self._add(self.draft.with_wind(self.cursor % self.draft.shape[1], more))
+
     def undo(self) -> None:
         if self.can_undo:
-            self._drafts.pop()
-            self._stroke_began = len(self._drafts)
+            self._keep_cursor_in_place(self._drafts.pop())
             self._apply()
 
     def drop_unworkable(self) -> None:
@@ -83,10 +99,19 @@ class Editing:
     def save(self, path: Path) -> None:
         """The file holds the rules in force too, so that it opens as it was seen."""
         rules = self.training.setup.settings.only("fall", "slip", "start").checked
-        grid = replace(self.draft, settings={**self.draft.settings, **rules})
+        grid = replace(self.tiled_draft, settings={**self.draft.settings, **rules})
         write_whole((path, format_world(grid).encode()))
         self._saved = replace(self.draft, name=printable(path.stem))
         self._apply()
+
+    def _add(self, grid: Grid) -> None:
+        self._drafts.append(grid)
+        self._keep_cursor_in_place(self._drafts[-2])
+        self._apply()
+
+    def _keep_cursor_in_place(self, earlier: Grid) -> None:
+        (row, column), (rows, columns) = divmod(self.cursor, earlier.shape[1]), self.draft.shape
+        self.cursor, self._stroke_began = min(row, rows - 1) * columns + min(column, columns - 1), len(self._drafts)
 
     def _apply(self) -> None:
         name = self._saved.name.removesuffix(" (edited)") + " (edited)" if self.is_unsaved else self._saved.name

@@ -24,7 +24,7 @@ class EditorBoard(Board[Training]):
 
     def draw(self, pen: Pen, training: Training) -> Drawing:
         editing = self.editing
-        scene = replace(training.scene(self.view), cursor=editing.cursor, draft=editing.draft)
+        scene = replace(training.scene(self.view), cursor=editing.cursor, draft=editing.tiled_draft)
         title = f"Editing {editing.draft.label(editing.cursor)}{', unsaved' if editing.is_unsaved else ''}"
         return self.draw_scene(pen, scene, title + (" · ε-greedy values" if scene.epsilon else ""), training.status)
 
@@ -38,7 +38,7 @@ class TilesPanel(Card[Training]):
         self.editing, self.first_shown = editing, 0
 
     def draw(self, pen: Pen, training: Training) -> Drawing:
-        tiles, brush, lines = self.editing.draft.tiles, self.editing.brush, []
+        tiles, brush, lines = self.editing.tiled_draft.tiles, self.editing.brush, []
         for index, (symbol, tile) in enumerate(tiles.items()):
             label = f"{'>' if symbol == brush else ' '}{DIGITS[index : index + 1]:1} {symbol} {tile.name[:10]}"
             reward = "" if tile.kind == "wall" else number(tile.reward)
@@ -55,16 +55,17 @@ class TilesPanel(Card[Training]):
 
 
 class EditorNarration(NarrationPanel):
-    def __init__(self, editing: Editing) -> None:
+    def __init__(
+        self,
+        editing: Editing,
+        lead: str = "Block its route, and watch it find another.",
+        hint: str = "It keeps its table.",
+    ) -> None:
         super().__init__()
-        self.editing = editing
+        self.editing, self._usual = editing, Narration(lead, "A digit paints the cell in the frame.", hint)
 
     def narration(self, state: ModeState) -> Narration:
         if problem := self.editing.problem:
             hint = "The agent stays in the last world that worked."
             return Narration(f"{problem[0].upper()}{problem[1:]}.", "Paint on, or press u to undo.", hint, "bad")
-        return Narration(
-            "Block its route, and watch it find another.",
-            "A digit paints the cell in the frame.",
-            "It keeps its table.",
-        )
+        return self._usual

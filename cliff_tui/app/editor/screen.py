@@ -30,23 +30,38 @@ def save_world_dialog(editing: Editing) -> SaveAs:
 
 
 def for_training(key: Key[Any]) -> Key[Editing]:
-    return key._replace(action=lambda editing: key.action(editing.training))  # type: ignore[operator]
+    action: Any = key.action
+    return key._replace(
+        action=lambda editing: action(editing.training), works=lambda editing: key.works(editing.training)
+    )
+
+
+EDITING_KEYS: list[Key[Editing]] = [
+    *keys.arrow_keys("Move", "Move the cursor {}"),
+    Key("enter", "Paint", "Paint with the chosen tile; a tile's digit or the mouse paints too", Editing.paint),
+    Key("u,ctrl+z", "Undo", "Undo the last edit", Editing.undo, works=lambda editing: editing.can_undo),
+    Key("s", "Save", "Save the world as a file", save_world_dialog),
+    Key("e,escape", "Done", "Leave the editor; the edits stay", "done"),
+    Key("r", "Rows", "Add a row at the bottom", lambda editing: editing.resize(1, 0)),
+    Key("R", "", "Remove the bottom row", lambda editing: editing.resize(-1, 0)),
+    Key("c", "Columns", "Add a column on the right", lambda editing: editing.resize(0, 1)),
+    Key("C", "", "Remove the right column", lambda editing: editing.resize(0, -1)),
+    Key("w", "Wind", "More wind upwards in this column", lambda editing: editing.change_wind(1)),
+    Key("W", "", "Less wind, or more downwards", lambda editing: editing.change_wind(-1)),
+    Key("tab", "Tile", "Choose the next tile", Editing.next_brush),
+    *(Key(digit, "", "", partial(Editing.paint_tile, index=index)) for index, digit in enumerate(DIGITS)),
+]
 
 
 class EditorScreen(ModeScreen):
     MODE = "train"
     KEYS: ClassVar[Sequence[Key[Editing]]] = (
-        *keys.arrow_keys("Move", "Move the cursor {}"),
-        Key("enter", "Paint", "Paint with the chosen tile; a tile's digit or the mouse paints too", Editing.paint),
+        *EDITING_KEYS[:5],
         for_training(keys.RUN),
-        Key("u,ctrl+z", "Undo", "Undo the last edit", Editing.undo, works=lambda editing: editing.can_undo),
-        Key("s", "Save", "Save the world as a file", save_world_dialog),
-        Key("e,escape", "Done", "Leave the editor; the edits stay", "done"),
-        Key("tab", "Tile", "Choose the next tile", Editing.next_brush),
+        *EDITING_KEYS[5:],
         *map(for_training, (keys.FASTER, keys.SLOWER, keys.LESS_EXPLORING, keys.MORE_EXPLORING, keys.TRAIN)),
         keys.VIEW,
         keys.ZOOM,
-        *(Key(digit, "", "", partial(Editing.paint_tile, index=index)) for index, digit in enumerate(DIGITS)),
         *keys.ALWAYS,
     )
 

@@ -53,12 +53,13 @@ class TopBar(Bar):
             return 0
         pen, self._targets = self.pen, []
         palette, tabs = pen.palette, Line()
+        gap = " " if width >= 100 else ""
         labels = {name: f"{number} {name.title()}" for number, name in enumerate(MODES, 1)}
         for name, label in labels.items() if mode in labels else [(mode, mode.title())]:
             chosen = Segment(
                 f" {label} " if palette.has_pixels else f"[{label}]", palette.on(palette.colours["route"], bold=True)
             )
-            tab = chosen if name == mode else pen(f" {label} ", "text", palette.colours["bar"])
+            tab = chosen if name == mode else pen(f" {label}{gap}", "text", palette.colours["bar"])
             self._add(tabs, [tab], f"app.show('{name}')")
         rows, space, dot = [""], pen.width - Segment.get_line_length(tabs) - 2, pen.plain(" · ")
         for phrase in (pen.plain(shortened(each, pen.width - 4)) for each in phrases):

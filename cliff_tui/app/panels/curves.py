@@ -14,9 +14,10 @@ from cliff_tui.engine.history import History
 from cliff_tui.engine.run import Run
 from cliff_tui.reports.chart import BEST, Piece, Series, Trim, draw_chart, round_up, y_range
 from cliff_tui.words import rounded
-from cliff_tui.worlds.world import World
 
 _CURVE_POINTS = 64
+_TITLES = {"return": "Return per episode", "steps": "Steps per episode", "rms-error": "RMS error"}
+_TRIMS: dict[str, Trim] = {"return": "low", "steps": "high"}
 
 
 def chart_axis(episodes: int, least: int = 10) -> tuple[int, int]:
@@ -25,13 +26,12 @@ def chart_axis(episodes: int, least: int = 10) -> tuple[int, int]:
     return end, 1 << ((end - 1) // _CURVE_POINTS).bit_length()
 
 
-def chart_title(world: World, stride: int) -> str:
-    title = "Steps per episode" if world.has_constant_return else "Return per episode"
-    return f"{title}, mean of {stride:,}" if stride > 1 else title
+def chart_title(metric: str, stride: int) -> str:
+    return f"{_TITLES[metric]}, mean of {stride:,}" if stride > 1 else _TITLES[metric]
 
 
 def curve(run: Run, stride: int, mark: str = "") -> Series:
-    return history_curve(run.lengths if run.world.has_constant_return else run.returns, stride, mark)
+    return history_curve(run.scores, stride, mark)
 
 
 def history_curve(history: History, stride: int, mark: str = "") -> Series:
@@ -44,13 +44,13 @@ def midpoints(count: int, stride: int) -> Floats:
 
 
 def draw_curves(
-    pen: Pen, world: World, series: Sequence[Series], colours: Sequence[int], end: int, best: float | None
+    pen: Pen, metric: str, series: Sequence[Series], colours: Sequence[int], end: int, best: float | None
 ) -> list[Line]:
-    """`colours` numbers each series' colour in the palette."""
-    palette = pen.palette
+    """`colours` numbers each series' colour in the palette. `metric` is a run's, or a sweep's "change"."""
+    palette, unit = pen.palette, "sweep" if metric == "change" else "episode"
     if not any(len(each.x) for each in series):
         return [[]] * ((pen.height - 1) // 2) + pen.centred(
-            pen.paragraph("The curve begins when an episode ends.", "dim")
+            pen.paragraph(f"The curve begins after the first {unit}.", "dim")
         )
 
     def colour_of(role: int) -> str:
@@ -64,14 +64,16 @@ def draw_curves(
             return pen(symbols_for(palette).texture * len(piece.text), colour_of(piece.band))
         return pen(piece.text, colour_of(piece.role), tint)
 
-    trim: Trim = "high" if world.has_constant_return else "low"
+    trim = _TRIMS.get(metric)
     if len(series) == 1 and palette.has_pixels and pen.height > 2:
-        return _area_chart(pen, series[0], palette.colours[f"series{colours[0]}"], end, best, trim)
+        return _area_chart(pen, series[0], palette.colours[f"series{colours[0]}"], end, best, trim, unit)
     lines = draw_chart(series, (pen.width, pen.height), (0, end), best, palette.ascii, trim)
     return [list(map(drawn, line)) for line in lines]
 
 
-def _area_chart(pen: Pen, series: Series, colour: RGB, end: int, best: float | None, trim: Trim) -> list[Line]:
+def _area_chart(
+    pen: Pen, series: Series, colour: RGB, end: int, best: float | None, trim: Trim, unit: str
+) -> list[Line]:
     """One curve, filled below. Whatever is off the scale lies along its edge."""
     palette, rows, (low, high) = pen.palette, pen.height - 1, y_range([series.y], best, trim)
 
@@ -96,5 +98,5 @@ def _area_chart(pen: Pen, series: Series, colour: RGB, end: int, best: float | N
         if colour not in (picture.colour_at(x, 2 * best_row), picture.colour_at(x, 2 * best_row + 1)):
             picture.write(x, best_row, "┄", palette.colours["good"])
     axis = [[pen(labels.get(row, "").rjust(margin - 1), "good" if row == best_row else "dim")] for row in range(rows)]
-    episodes_axis = pen.spread([pen("0".rjust(margin + 1), "dim")], [pen(f"{end:,} episodes", "dim")])
+    episodes_axis = pen.spread([pen("0".rjust(margin + 1), "dim")], [pen(f"{end:,} {unit}s", "dim")])
     return [*pen.beside(axis, picture.lines(), margin), episodes_axis]

@@ -15,7 +15,7 @@ from cliff_tui.app.drawing.panel import Card, Drawing
 from cliff_tui.app.drawing.pen import Line, Pen
 from cliff_tui.app.drawing.symbols import symbols_for
 from cliff_tui.arrays import Floats
-from cliff_tui.words import aligned, fitted
+from cliff_tui.words import aligned, fitted, number
 from cliff_tui.worlds.moves import Move
 
 
@@ -38,6 +38,8 @@ class QValuesPanel(Card[ShowsTable]):
 
     def draw(self, pen: Pen, source: ShowsTable) -> Drawing:
         scene, state = source.scene(View.VALUES), source.inspected_state
+        if scene.chosen is not None and scene.values is not None and scene.exact is not None:
+            return _predicted_value(pen, scene, state, scene.values[state], scene.exact[state].max())
         name = source.exact_name
         notes = [f"Exact: {name}.", f"exact: {name.removeprefix('the ')}", name.removeprefix("the ")] if name else []
         lines = draw_q_values_of(pen, scene, state, {"learnt": scene.q, "exact": scene.exact})
@@ -55,6 +57,15 @@ class ExactBoard(Board[ShowsTable]):
         route = route_without_slips(exact.world, exact.policy, exact.world.origin).path
         scene = Scene(exact.world, None, View.VALUES, exact.q, route=route, epsilon=exact.epsilon)
         return self.draw_scene(pen, scene, "The exact answer", source.exact_name, heading_role="strong")
+
+
+def _predicted_value(pen: Pen, scene: Scene, state: int, learnt: float, exact: float) -> Drawing:
+    """A prediction has one value for a state, and none for its moves."""
+    rows = [("learnt", number(learnt, 4)), ("exact", number(exact, 4)), ("error", number(learnt - exact, 4))]
+    lines = (
+        pen.pairs(rows, strong="learnt") if scene.world.has_value[state] else draw_q_values_of(pen, scene, state, {})
+    )
+    return Drawing(lines, f"Value of {scene.world.label(state)}")
 
 
 def draw_q_values_of(pen: Pen, scene: Scene, state: int, tables: Mapping[str, Floats | None]) -> list[Line]:

@@ -14,7 +14,7 @@ from cliff_tui.app.play.games.teacher import TeacherGame
 from cliff_tui.app.play.hints import Hints
 from cliff_tui.app.play.levels import LEVELS, Result, show_stars
 from cliff_tui.app.play.scores import Scores
-from cliff_tui.app.running.steering import action_towards, next_pick
+from cliff_tui.app.running.steering import action_towards, direction_to, next_pick
 from cliff_tui.app.session import ModeState, Narration, Session
 from cliff_tui.app.train.trainings import Trainings
 from cliff_tui.reports.settings import FALL_RULES, rule_phrases
@@ -75,8 +75,11 @@ class Playing(ModeState):
         game, seed = self.game, [f"seed {self.game.seed}"] if self.game.has_chance else []
         if isinstance(game, OwnWorldGame):
             return rule_phrases(game.setup) + seed
-        place = f"level {game.level.name}"
-        return [place, *([FALL_RULES[game.setup.settings.fall]] if game.world.can_fall else []), *seed]
+        return [
+            game.level.name if seed else f"level {game.level.name}",
+            *([FALL_RULES[game.setup.settings.fall]] if game.world.can_fall else []),
+            *seed,
+        ]
 
     def narration(self) -> Narration:
         narration, result = self.game.narration(), self.game.result
@@ -148,6 +151,11 @@ class Playing(ModeState):
         else:
             self.picked_action = next_pick(self.world, self.game.episode.state, self.picked_action, direction)
 
+    def click(self, state: int) -> None:
+        """On a neighbour, it moves there."""
+        if self.game.can_move and (direction := direction_to(self.world, self.game.episode.state, state)):
+            self.steer(direction)
+
     def can_pick(self) -> bool:
         return self.game.can_move and not self.world.has_directions
 
@@ -173,7 +181,7 @@ class Playing(ModeState):
         self.scores.add(level, result)
 
     def _follow_train(self) -> None:
-        setup = self.trainings.current.setup
+        setup = self.trainings.current.setup.for_control
         if (followed := (setup.world, setup.settings.max_steps)) != self._followed:
             self._followed = followed
             self._trains_game = self._games["cliff"] if _is_plain_cliff(setup) else OwnWorldGame(setup)

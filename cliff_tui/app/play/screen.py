@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from cliff_tui.app import keys
+from cliff_tui.app.board.board import Board
 from cliff_tui.app.drawing.panel import Panel
 from cliff_tui.app.keys import Key
 from cliff_tui.app.layout import Places, Share, Stage, compact, q_rows, wide
@@ -12,7 +13,6 @@ from cliff_tui.app.play.panels import AimPanel, HintPanel, LevelsPanel, PlayBoar
 from cliff_tui.app.play.playing import Playing
 from cliff_tui.app.play.review_panels import LuckPanel, MistakesPanel
 from cliff_tui.app.screen import ModeScreen
-from cliff_tui.worlds.moves import DIRECTIONS
 
 
 def rules_dialog(playing: Playing) -> object:
@@ -29,20 +29,11 @@ def levels_dialog(playing: Playing) -> object:
 
 
 def world_dialog(playing: Playing) -> object:
-    from cliff_tui.app.dialogs.choosers import world_chooser
+    from cliff_tui.app.dialogs.worlds import WorldPicker
 
-    return world_chooser(playing.choose_world, playing.trainings.titles)
-
-
-def other_move_key(name: str, move: str) -> Key[Playing]:
-    def works(playing: Playing) -> bool:
-        return playing.game.can_move and DIRECTIONS[move] in playing.world.moves
-
-    return Key(name, move.capitalize(), f"Make the move '{move}'", lambda playing: playing.steer(move), works)
+    return WorldPicker(playing.choose_world, playing.trainings.titles)
 
 
-# Where they lie on a numeric keypad.
-_OTHER_MOVES = {"home": "up-left", "pageup": "up-right", "end": "down-left", "pagedown": "down-right", "0": "stay"}
 ENTER: Key[Playing] = Key(
     "enter",
     "Take door",
@@ -61,7 +52,7 @@ class PlayScreen(ModeScreen):
             key._replace(works=lambda playing: playing.game.can_move)
             for key in keys.arrow_keys("Move", "Move {}; among rooms, pick a door")
         ),
-        *(other_move_key(name, move) for name, move in _OTHER_MOVES.items()),
+        *keys.other_move_keys(lambda playing: playing.game.can_move),
         Key(
             "space,g",
             "Let go",
@@ -99,6 +90,11 @@ class PlayScreen(ModeScreen):
         if key is NEXT and (game.is_between_episodes or game is self.state.own_world):
             return ""
         return key.label
+
+    def on_board_clicked(self, event: Board.Clicked) -> None:
+        if not event.is_drag:
+            with self.acting():
+                self.state.click(event.state)
 
     def make_panels(self) -> Iterable[Panel[Any]]:
         self._board, self._round, self._aim, self._rules = PlayBoard(), RoundPanel(), AimPanel(), RulesPanel()

@@ -74,8 +74,7 @@ class Averaging:
 
             try:
                 (average,) = run_experiment([setup], RUNS, os.cpu_count() or 1, report, stride, table)
-                score = average.score(by_steps=setup.world.has_constant_return)
-                self._done[job] = Band(stride, score.curve, 2 * score.spread)
+                self._done[job] = Band(stride, average.score.curve, 2 * average.score.spread)
             except CliffError:  # its values overflow, which the live run will report when it gets there
                 self._done[job] = None
             except _OutdatedError:

@@ -1,5 +1,6 @@
 """The panels of Race."""
 
+from cliff_tui.analysis.planning import rms_error
 from cliff_tui.analysis.verdict import Verdict
 from cliff_tui.app.board.board import Board
 from cliff_tui.app.drawing.panel import Card, Drawing
@@ -43,6 +44,7 @@ class StandingsPanel(Card[Racing]):
             return aligned(next((each for each in map(pen.plain, options) if len(each) <= margin), options[-1]), margin)
 
         measure = ("Mean steps", "Steps") if racing.world.has_constant_return else ("Mean return", "Return")
+        measure = ("RMS error", "Error") if racing.chosen.run.settings.policy else measure
         letters = [pen(letter.rjust(width), f"series{n}") for n, letter in enumerate(LETTERS[: len(columns)])]
         lines: list[Line] = [[pen(label(*measure), "dim"), *letters]]
         for names in columns[0]:
@@ -79,8 +81,10 @@ class RaceChartPanel(Card[Racing]):
                     if len(racing.averaging.status) <= pen.width
                     else f"averaging {RUNS:,} runs…"
                 )
-        lines = draw_curves(pen.resized(pen.width, pen.height - 1), racing.world, series, colours, end, best)
-        return Drawing(lines, chart_title(racing.world, stride if pen.width > 32 else 1), note)
+        lines = draw_curves(
+            pen.resized(pen.width, pen.height - 1), racing.chosen.run.metric, series, colours, end, best
+        )
+        return Drawing(lines, chart_title(racing.chosen.run.metric, stride if pen.width > 32 else 1), note)
 
 
 def _figures(contestant: Contestant, width: int) -> dict[tuple[str, ...], str]:
@@ -90,6 +94,9 @@ def _figures(contestant: Contestant, width: int) -> dict[tuple[str, ...], str]:
     def shown(value: float | None) -> str:
         return rounded(value) if value is None or len(rounded(value)) <= width else fitted(value, width, 1)
 
+    if run.settings.policy:
+        errors = {("now",): rms_error(run), ("last 100 episodes", "last 100"): run.errors.recent_mean}
+        return {label: "-" if error is None else fitted(error, width, 3) for label, error in errors.items()}
     figures: dict[tuple[str, ...], str] = {
         ("last 100 episodes", "last 100"): shown((run.lengths if by_steps else run.returns).recent_mean),
         ("greedy route", "greedy"): (

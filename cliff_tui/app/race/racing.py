@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 
+from cliff_tui.analysis.planning import rms_error
 from cliff_tui.analysis.solve import check_finite
 from cliff_tui.app.panels.curves import chart_axis
 from cliff_tui.app.race.averaging import Averaging
@@ -16,15 +17,16 @@ from cliff_tui.arrays import Floats
 from cliff_tui.engine.run import NO_LIMIT, Run
 from cliff_tui.errors import CliffError
 from cliff_tui.reports.race import Standing, summarise
-from cliff_tui.reports.settings import learner_names, shared_phrases
+from cliff_tui.reports.settings import describe_policy, learner_names, shared_phrases
 from cliff_tui.reports.tasks import describe_goal
 from cliff_tui.settings.settings import Overrides, names_in
-from cliff_tui.settings.setup import Setup
+from cliff_tui.settings.setup import Setup, algos_for
+from cliff_tui.words import figures
 from cliff_tui.worlds.world import World
 
 FEWEST, MOST = 2, 4
 LETTERS = "ABCD"
-USUAL_ALGOS = ("q-learning", "sarsa")
+USUAL_ALGOS, USUAL_PREDICTORS = ("q-learning", "sarsa"), ("td0", "monte-carlo")
 _SHORTEST_MEAN = 500  # the chart has at least this many episodes while the means show
 
 
@@ -42,7 +44,10 @@ class Racing(Learning):
         self.restart(setups)
 
     def _begin_with(self, algos: Sequence[str]) -> None:
-        self.begin([self._trainings.current.setup.changed(Overrides(algo=algo)) for algo in algos])
+        setup = self._trainings.current.setup
+        if not set(algos) <= set(algos_for(setup.settings)):
+            algos = USUAL_PREDICTORS if setup.settings.policy else USUAL_ALGOS
+        self.begin([setup.changed(Overrides(algo=algo)) for algo in algos])
 
     def restart(self, setups: Sequence[Setup]) -> None:
         self.contestants: list[Contestant] = []
@@ -90,6 +95,8 @@ class Racing(Learning):
         return self.chosen.run.epsilon
 
     def narration(self) -> Narration:
+        if self.chosen.run.settings.policy:
+            return self._about_predictions()
         ready = [
             (each.run.returns.recent_mean or 0.0, each.run.lengths.recent_mean or 0.0, each.judge.verdict)
             for each in self.contestants
@@ -107,6 +114,22 @@ class Racing(Learning):
         lead, detail, *more = summarise([Standing(name, *each) for name, each in zip(names, ready, strict=False)])
         return Narration(
             lead, detail, " ".join(more) or ("" if self.shows_means else "Press m for the mean of many runs.")
+        )
+
+    def _about_predictions(self) -> Narration:
+        policy = describe_policy(str(self.chosen.run.settings.policy))
+        if not self.episodes:
+            return Narration(
+                f"Each agent estimates the values of {policy}.",
+                "The curves show their errors.",
+                "" if self.is_running else "Press space to start.",
+            )
+        (least, leader), (second, rival), *_ = sorted(zip(map(rms_error, self.runs), self.names, strict=True))
+        hint = "" if self.shows_means else "One run is noisy: press m for the mean of many."
+        return Narration(
+            f"{leader} is nearest the exact values,",
+            f"with an RMS error of {figures(least)} against {figures(second)} for {rival}.",
+            hint,
         )
 
     def update(self) -> None:

@@ -6,7 +6,6 @@ from typing import Any, ClassVar
 
 from textual.geometry import Region
 
-from cliff_tui.algorithms.catalogue import ALGORITHMS
 from cliff_tui.app import keys
 from cliff_tui.app.board.board import Board, measure
 from cliff_tui.app.dialogs.parameters import Parameters
@@ -21,6 +20,7 @@ from cliff_tui.app.screen import ModeScreen
 from cliff_tui.app.watch.watcher import Watcher
 from cliff_tui.errors import CliffError
 from cliff_tui.settings.settings import Overrides
+from cliff_tui.settings.setup import algos_for
 
 _CARD_COLUMNS = 31
 
@@ -34,7 +34,9 @@ def add_dialog(racing: Racing) -> Parameters:
     if len(racing.contestants) == MOST:
         raise CliffError(f"A race takes at most {MOST} contestants; x drops one.")
     taken = {setup.settings.algo for setup in racing.setups}
-    fresh = racing.chosen.run.setup.changed(Overrides(algo=next(algo for algo in ALGORITHMS if algo not in taken)))
+    fresh = racing.chosen.run.setup.changed(
+        Overrides(algo=min(algos_for(racing.chosen.run.settings), key=list(taken).count))
+    )
     title = f"New contestant {LETTERS[len(racing.contestants)]}; the race starts again"
     return Parameters(title, fresh, lambda typed: racing.add(fresh.changed(typed)), ["learner"])
 

@@ -3,12 +3,13 @@
 import numpy as np
 
 from cliff_tui.analysis.route import Route, greedy_route, route_without_slips
-from cliff_tui.analysis.solve import target_epsilon
+from cliff_tui.analysis.solve import backup, target_epsilon
 from cliff_tui.analysis.verdict import Verdict, judge
 from cliff_tui.app.board.scene import Scene, View
 from cliff_tui.app.running.background import Background
 from cliff_tui.arrays import Floats
 from cliff_tui.engine.run import Run
+from cliff_tui.worlds.policies import policy_in, policy_values
 
 
 class Judge:
@@ -23,6 +24,9 @@ class Judge:
         return self._background.is_busy
 
     def update(self, run: Run) -> None:
+        if run.settings.policy:  # a prediction has no policy of its own to judge
+            self.verdict = None
+            return
         q, epsilon = run.q.copy(), run.epsilon
         verdict = self._background.ask(
             (run.setup, q.tobytes(), epsilon), lambda: judge(run.setup, q, epsilon), run.world
@@ -30,8 +34,11 @@ class Judge:
         self.verdict = verdict if verdict and verdict.setup == run.setup else None
 
 
-def scene_of(run: Run, verdict: Verdict | None, view: View) -> Scene:
-    world, q = run.world, run.q.copy()
+def scene_of(run: Run, verdict: Verdict | None, view: View, q: Floats | None = None) -> Scene:
+    """`q` is a table to show in place of the run's own."""
+    world, q = run.world, run.q.copy() if q is None else q
+    if run.settings.policy:
+        return _scene_of_prediction(run, run.settings.policy, q[:, 0], view)
     verdict = verdict if verdict and verdict.setup == run.setup else None
     policy = q.argmax(axis=1)
     if world.is_stochastic:
@@ -49,6 +56,22 @@ def scene_of(run: Run, verdict: Verdict | None, view: View) -> Scene:
         route=chosen_path(q, route),
         n_steps=run.steps,
         epsilon=target_epsilon(run.setup, run.epsilon),
+    )
+
+
+def _scene_of_prediction(run: Run, policy: str, values: Floats, view: View) -> Scene:
+    world, settings = run.setup
+    return Scene(
+        world,
+        run.state,
+        view,
+        q=backup(world, values, settings.gamma),
+        values=values,
+        chosen=policy_in(world, policy) > 0,
+        exact=world.clean_table(policy_values(world, policy, settings.gamma)[:, None]),
+        first_value=settings.initial_q,
+        visits=run.visits.copy(),
+        n_steps=run.steps,
     )
 
 

@@ -47,6 +47,11 @@ class Learning(ModeState):
         return min(run.episodes for run in self.runs)
 
     @property
+    def explores(self) -> bool:
+        """False where it only follows a policy that it was given."""
+        return not self.runs[0].settings.policy
+
+    @property
     def is_running(self) -> bool:
         return self.pace.running or self.fast_forward is not None
 

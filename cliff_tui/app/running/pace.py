@@ -36,6 +36,9 @@ class Pace:
         index = min(max(SPEEDS.index(self.speed) + by, 0), SPEEDS.index(self._fastest))
         self.speed, self.is_automatic, self._part_step = SPEEDS[index], False, min(self._part_step, 1.0)
 
+    def go_at_least(self, speed: float) -> None:
+        self.speed, self.is_automatic = next(each for each in SPEEDS if each >= max(speed, self.speed)), False
+
     def stop(self) -> None:
         self.running = self.is_automatic = False
 

@@ -14,6 +14,14 @@ def action_towards(world: World, direction: str) -> int:
     return names.index(direction)
 
 
+def direction_to(world: World, state: int, neighbour: int) -> str | None:
+    """The move that points from one cell to another, if the world has one."""
+    if not world.has_directions:
+        return None
+    (row, column), (to_row, to_column) = (divmod(each, world.shape[1]) for each in (state, neighbour))
+    return next((move.name for move in world.moves if move.direction == (to_row - row, to_column - column)), None)
+
+
 def next_pick(world: World, state: int, picked: int | None, direction: str) -> int:
     actions, is_forward = np.flatnonzero(world.allowed[state]).tolist(), direction in ("down", "right")
     if picked not in actions:

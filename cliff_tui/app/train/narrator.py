@@ -2,14 +2,17 @@
 
 from collections import deque
 
+from cliff_tui.analysis.planning import rms_error
 from cliff_tui.analysis.verdict import Verdict
 from cliff_tui.app.running.rollout import Rollout
 from cliff_tui.app.session import Narration
+from cliff_tui.app.train.unwinding import Unwinding
 from cliff_tui.engine.run import Run
 from cliff_tui.engine.step import Step
+from cliff_tui.reports.settings import describe_policy
 from cliff_tui.reports.steps import describe_choice, describe_move
 from cliff_tui.reports.tasks import describe_goal, describe_rewards
-from cliff_tui.words import counted, number, one_in, rounded
+from cliff_tui.words import counted, figures, number, one_in, rounded
 
 _NEWS_SECONDS, _TURN_SECONDS = 3.0, 7.0
 
@@ -35,6 +38,8 @@ class Narrator:
     def listen(self, run: Run, verdict: Verdict | None, is_speeding_up: bool) -> None:
         if is_speeding_up and "speed" not in self._told:
             self._tell("speed", Narration("Speeding up.", "Learning takes thousands of steps.", "Space pauses."))
+        if run.settings.policy:
+            return
         if "arrival" not in self._told and (arrivals := [each.arrived for each in run.recent_endings]).count(True):
             episode = run.episodes - len(arrivals) + arrivals.index(True) + 1
             lead = f"It has reached {describe_goal(run.world)} for the first time,"
@@ -68,6 +73,12 @@ class Narrator:
 
 def about_task(run: Run, is_running: bool) -> Narration:
     hint = "It learns by trial and error." if is_running else "Press space to run, or n for one step."
+    if policy := run.settings.policy:
+        return Narration(
+            f"It follows {describe_policy(policy)},",
+            "and estimates each cell's value from the rewards that follow.",
+            hint,
+        )
     return Narration(f"The agent must reach {describe_goal(run.world)}.", describe_rewards(run.world), hint)
 
 
@@ -78,6 +89,14 @@ def about_step(step: Step) -> Narration:
     if transition.terminated or step.truncated:
         hint = f"That episode's return, the sum of its rewards, was {rounded(step.episode_return)}."
     return Narration(describe_move(world, transition), describe_choice(step), hint, role)
+
+
+def about_unwinding(unwinding: Unwinding, is_running: bool) -> Narration:
+    step = unwinding.step
+    lead = "The episode was cut short." if step.truncated else "The episode is over."
+    detail = f"Its updates run back from the end: {unwinding.n_shown:,} of {unwinding.n_updates:,}."
+    hint = "" if is_running or unwinding.is_playing else "Press n for the next, or b to go back."
+    return Narration(lead, detail, hint, "bad" if step.truncated else "accent")
 
 
 def about_rollout(rollout: Rollout) -> Narration:
@@ -92,6 +111,17 @@ def about_rollout(rollout: Rollout) -> Narration:
 
 def _standing(run: Run, verdict: Verdict | None) -> Narration:
     world, epsilon, endings = run.world, run.epsilon, run.recent_endings
+    if run.settings.policy:
+        detail = f"after {counted(run.episodes, 'episode')}."
+        return Narration(
+            f"Its values are out by {figures(rms_error(run))} (RMS),", detail, "Press 4 to race TD against Monte Carlo."
+        )
+    if run.settings.algorithm.keeps_episode and endings and not (endings[-1].arrived or endings[-1].fell):
+        return Narration(
+            "Its last episode was cut short.",
+            "So its returns lack all that would have followed.",
+            "Press ] to explore more.",
+        )
     if verdict is None or not any(each.arrived for each in endings):
         if verdict and verdict.is_optimal and verdict.route.outcome == "loop":
             return Narration("It has learnt that staying pays more than leaving.", hint="Press ? for why.")

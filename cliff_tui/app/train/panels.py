@@ -3,6 +3,7 @@
 from textual import events
 from textual.message import Message
 
+from cliff_tui.analysis.planning import rms_error
 from cliff_tui.app.board.board import Board
 from cliff_tui.app.drawing.panel import Card, Drawing
 from cliff_tui.app.drawing.pen import Line, Pen
@@ -11,9 +12,10 @@ from cliff_tui.app.panels.curves import chart_axis, chart_title, curve, draw_cur
 from cliff_tui.app.panels.formulas import draw_working
 from cliff_tui.app.panels.score import Slider, Tally, draw_endings, draw_score
 from cliff_tui.app.train.training import Training
+from cliff_tui.engine.run import Run
 from cliff_tui.reports.steps import describe_choice, describe_move, formulas, remarks_on
 from cliff_tui.reports.verdicts import describe_exploring, describe_greedy, describe_trade_off, verdict_rows
-from cliff_tui.words import number, rounded
+from cliff_tui.words import figures, number, rounded
 
 _WHY_VALUES_DIFFER = "γ makes later rewards count for less in a Q-value than in a return."
 _TOO_FAST = "Each step moves one Q-value a little towards its target. Press n to stop and see one."
@@ -46,7 +48,8 @@ class RunPanel(Card[Training]):
         strip += [[]] if pen.height > 8 else []
         score = Tally(rollout.total if rollout else run.episode_return, rows)
         lines = draw_score(pen, score, n_rows := pen.height - 1 - len(strip))
-        lines += [*[Line()] * (n_rows - len(lines)), *strip, Slider.of(pen).draw(pen, 0 if rollout else run.epsilon)]
+        slider = [] if run.settings.policy else [Slider.of(pen).draw(pen, 0 if rollout else run.epsilon)]
+        lines += [*[Line()] * (n_rows - len(lines)), *strip, *slider]
         return Drawing(lines, "Greedy walk" if rollout else "This episode")
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
@@ -74,6 +77,7 @@ class UpdatePanel(Card[Training]):
             lines = lines[len(pen.wrap(formulas(step)[0][0], pen.width)) :]
         # The narration has the move while stepping, and is about the whole task while running.
         move = pen.paragraph(f"{describe_move(step.setup.world, step.transition)} {describe_choice(step)}")
+        move = [] if training.unwinding else move  # the update is for an earlier one
         if len(lines + move) < pen.height - 1:
             lines = [*move, [], *lines]
         while remarks and len(lines) + len(pen.wrap(" ".join(remarks), pen.width)) > pen.height:
@@ -87,6 +91,8 @@ class UpdatePanel(Card[Training]):
 class VerdictPanel(Card[Training]):
     @staticmethod
     def draw(pen: Pen, training: Training) -> Drawing:
+        if training.setup.settings.policy:
+            return Drawing(_prediction_lines(pen, training.run), "How good is it?")
         if (verdict := training.judge.verdict) is None:
             return Drawing(pen.paragraph("Working out the exact answer…", "dim"), "How good is it?")
         arrives, rows = verdict.route.outcome == "goal", dict(verdict_rows(verdict))
@@ -119,6 +125,15 @@ class VerdictPanel(Card[Training]):
         return Drawing([line for block in blocks for line in (*gap, *block)][len(gap) :], "How good is it?")
 
 
+def _prediction_lines(pen: Pen, run: Run) -> list[Line]:
+    noun = run.world.definition.STATE_NOUN
+    lines = _section(
+        pen, "RMS error of its values", f"{figures(rms_error(run))}, over the {noun}s that the policy can reach"
+    )
+    more = pen.paragraph("It follows a fixed policy and only estimates its values, which is called prediction.", "dim")
+    return [*lines, [], *more] if len(lines + more) < pen.height else lines
+
+
 def _section(pen: Pen, heading: str, text: str, role: str = "text") -> list[Line]:
     return [[pen(heading, "dim")], *_sentence(pen, text, role)]
 
@@ -134,8 +149,8 @@ class ChartPanel(Card[Training]):
     def draw(pen: Pen, training: Training) -> Drawing:
         run, verdict = training.run, training.judge.verdict
         (end, stride), best = chart_axis(run.episodes), verdict.best_score if verdict else None
-        lines = draw_curves(pen, run.world, [curve(run, stride)], [1], end, best)
-        title = chart_title(run.world, stride if pen.width > 32 else 1)
+        lines = draw_curves(pen, run.metric, [curve(run, stride)], [1], end, best)
+        title = chart_title(run.metric, stride if pen.width > 32 else 1)
         return Drawing(lines, title, "" if best is None or not run.episodes else "dashes: best possible")
 
 

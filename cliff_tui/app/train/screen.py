@@ -50,10 +50,20 @@ class TrainScreen(ModeScreen):
         Key("s", "Save", "Save the table", save_dialog),
         Key("o", "Open", "Open a table and go on learning from it", "open"),
         Key("enter", "Finish", "Finish the episode, or take the door that you picked", Training.confirm),
-        Key("g", "Greedy walk", "Walk the greedy route without learning", Training.begin_rollout),
+        Key(
+            "g",
+            "Greedy walk",
+            "Walk the greedy route without learning",
+            Training.begin_rollout,
+            works=lambda state: state.explores,
+        ),
         Key("r", "Reset", "Start again from a blank table", Training.reset),
         SWITCH,
-        *keys.arrow_keys("Steer", "Make the agent move {} and learn from it; among rooms, pick a door"),
+        *(
+            key._replace(works=lambda state: state.explores)
+            for key in keys.arrow_keys("Steer", "Make the agent move {} and learn from it; among rooms, pick a door")
+        ),
+        *keys.other_move_keys(lambda state: state.explores),
         keys.WORLD,
         keys.EDIT,
         *keys.MODE_KEYS,
@@ -96,7 +106,7 @@ class TrainScreen(ModeScreen):
     def on_board_clicked(self, event: Board.Clicked) -> None:
         if isinstance(event.board, TrainBoard) and not event.is_drag:
             with self.acting():
-                self.state.clicked_state = None if self.state.clicked_state == event.state else event.state
+                self.state.click(event.state)
 
     def action_open(self) -> None:
         from cliff_tui.app.dialogs.choosers import table_chooser

@@ -11,9 +11,10 @@ from cliff_tui.app.running.judge import Judge, scene_of
 from cliff_tui.app.running.learning import FastForward, Learning
 from cliff_tui.app.running.pace import Pace
 from cliff_tui.app.running.rollout import Rollout
-from cliff_tui.app.running.steering import action_towards, next_pick
+from cliff_tui.app.running.steering import action_towards, direction_to, next_pick
 from cliff_tui.app.session import Narration
-from cliff_tui.app.train.narrator import Narrator, about_rollout, about_step, about_task
+from cliff_tui.app.train.narrator import Narrator, about_rollout, about_step, about_task, about_unwinding
+from cliff_tui.app.train.unwinding import Unwinding
 from cliff_tui.arrays import Floats
 from cliff_tui.engine.jit.kernel import least_interpreted_seconds
 from cliff_tui.engine.run import NO_LIMIT, Run
@@ -27,6 +28,7 @@ from cliff_tui.settings.settings import Overrides
 from cliff_tui.settings.setup import Setup
 from cliff_tui.words import counted
 from cliff_tui.worlds.grid import Grid
+from cliff_tui.worlds.moves import USUAL_MOVES
 from cliff_tui.worlds.world import World
 
 _ROLLOUT_STEPS_A_SECOND, _LONGEST_ROLLOUT = 3, 200
@@ -55,6 +57,7 @@ class Training(Learning):
         self.timeline, self.fast_forward = timeline, None
         self._narrator = Narrator()
         self.rollout: Rollout | None = None  # of the greedy policy, without learning
+        self.unwinding: Unwinding | None = None
         self.picked_action: int | None = None
         self.is_stepping = True  # the last thing done was a step or two, rather than training in bulk
         self._earlier_values = np.full_like(self.run.q, self.setup.settings.initial_q)
@@ -81,7 +84,12 @@ class Training(Learning):
 
     @property
     def is_busy(self) -> bool:
-        return self.is_running or self.judge.is_busy or self.is_loading
+        return (
+            self.is_running
+            or self.judge.is_busy
+            or self.is_loading
+            or bool(self.unwinding and self.unwinding.is_playing)
+        )
 
     @property
     def is_watchable(self) -> bool:
@@ -93,6 +101,8 @@ class Training(Learning):
 
     @property
     def last_step(self) -> Step | None:
+        if self.unwinding:
+            return self.unwinding.step
         recent = self.timeline.recent if super().is_watchable else ()
         return recent[-1] if recent else None
 
@@ -139,6 +149,8 @@ class Training(Learning):
         step, narrator = self.last_step, self._narrator
         if self.rollout:
             return about_rollout(self.rollout)
+        if self.unwinding:
+            return about_unwinding(self.unwinding, self.is_running)
         if self.fast_forward:
             return Narration(f"Now {self.fast_forward.label}.", hint="Press space to stop.")
         if self._is_introducing_source and not (self.is_running and narrator.seconds < _TASK_SECONDS):
@@ -151,7 +163,8 @@ class Training(Learning):
         return (self.is_running and narrator.news) or narrator.standing(self.run, self.judge.verdict)
 
     def scene(self, view: View) -> Scene:
-        scene = scene_of(self.run, self.judge.verdict, view)
+        unwinding = self.unwinding
+        scene = scene_of(self.run, self.judge.verdict, view, unwinding.table(self.run.q) if unwinding else None)
         scene = replace(scene, cursor=self.clicked_state, picked_action=self.picked_action, speed=self.speed)
         if rollout := self.rollout:
             speed = _ROLLOUT_STEPS_A_SECOND * (rollout.ending is None)
@@ -159,8 +172,17 @@ class Training(Learning):
         if (step := self.last_step) is None:
             return scene
         pair = step.updates[0][:2] if step.updates else None
-        changed = frozenset(step.changed_states - set(pair[:1] if pair else ()))
-        return replace(scene, last=step.transition, updated_pair=pair, changed=changed)
+        changed = (unwinding.states_so_far if unwinding else frozenset(step.changed_states)) - set(
+            pair[:1] if pair else ()
+        )
+        scene = replace(scene, last=step.transition, changed=changed)
+        if unwinding:  # it waits where the episode ended
+            scene = replace(scene, agent=step.transition.landing, last=None)
+        return (
+            replace(scene, updated_state=pair and pair[0])
+            if self.setup.settings.policy
+            else replace(scene, updated_pair=pair)
+        )
 
     def update(self) -> None:
         self.judge.update(self.run)
@@ -172,11 +194,16 @@ class Training(Learning):
         before = self.run.steps, self.rollout and self.rollout.steps
         if self.rollout:
             self._continue_rollout(self.rollout, elapsed)
-        elif self.pace.follow_schedule(elapsed):
+        elif self.unwinding and self.unwinding.is_playing and self.is_watchable:
+            self.unwinding.play(elapsed)
+            return True
+        elif self.pace.follow_schedule(elapsed) and self.explores:
             self.begin_rollout()
-        else:
+        elif self.is_running:
             self.is_stepping = self.pace.is_watchable if self.pace.running else self.is_stepping
             self.learn_for_a_frame(elapsed)
+            if self.run.steps != before[0]:
+                self._unwind_any_updates(is_playing=True)
         has_news = self._narrator.pass_time(elapsed)
         has_stepped = before != (self.run.steps, self.rollout and self.rollout.steps)
         return has_stepped or has_news or self.judge.is_busy or self.is_loading or not self.is_running
@@ -192,7 +219,7 @@ class Training(Learning):
 
     def pause(self) -> None:
         super().pause()
-        self.rollout = self.picked_action = None
+        self.rollout = self.picked_action = self.unwinding = None
 
     def toggle(self) -> None:
         self.picked_action = None
@@ -206,11 +233,14 @@ class Training(Learning):
         super().shift_speed(by)
 
     def step(self, forced: int | None = None) -> None:
+        if forced is None and self._moves_within_updates(1):
+            return
         self._take_over(is_stepping=True)
         if forced is None:
             self.timeline.advance(1)
         else:
             self.timeline.force(forced)
+        self._unwind_any_updates(is_playing=False)
 
     def steer(self, direction: str) -> None:
         if self.world.has_directions:
@@ -220,8 +250,18 @@ class Training(Learning):
             self.pause()
             self.picked_action = picked
 
+    def click(self, state: int) -> None:
+        """It picks a cell to inspect. Where the arrow keys lack some moves, a paused agent goes to a neighbour."""
+        can_steer = not self.is_running and self.world.n_actions > len(USUAL_MOVES) and self.explores
+        if can_steer and state != self.run.state and (direction := direction_to(self.world, self.run.state, state)):
+            self.steer(direction)
+        else:
+            self.clicked_state = None if self.clicked_state == state else state
+
     def back(self) -> str | None:
         """Says so if going back did more than take back a step."""
+        if self._moves_within_updates(-1):
+            return None
         self._take_over(is_stepping=True)
         settings = self.setup.settings
         if self._replaced and not self.run.steps:
@@ -245,8 +285,12 @@ class Training(Learning):
         if self.picked_action is not None:
             self.step(self.picked_action)
             return
+        if self.unwinding and self.unwinding.n_shown < self.unwinding.n_updates:
+            self.unwinding.move(self.unwinding.n_updates)
+            return
         self._take_over(is_stepping=True)
         self.begin_fast_forward(FastForward("finishing the episode", range(self.episodes, self.episodes + 1)))
+        self._unwind_any_updates(is_playing=True)
 
     def run_to_fall(self) -> None:
         self._take_over(is_stepping=True)
@@ -262,7 +306,7 @@ class Training(Learning):
 
     def begin_rollout(self) -> None:
         world, settings = self.setup
-        self.fast_forward = self.clicked_state = self.picked_action = None
+        self.unwinding = self.fast_forward = self.clicked_state = self.picked_action = None
         self.rollout = Rollout(
             world, world.origin, random.Random(settings.seed), min(settings.max_steps, _LONGEST_ROLLOUT)
         )
@@ -272,21 +316,34 @@ class Training(Learning):
         """Go on with the same table."""
         setup = self.setup.changed(overrides)
         check_finite(setup)
-        self.rollout = self.picked_action = None
+        self.rollout = self.picked_action = self.unwinding = None
         self.timeline.change(setup, resets_epsilon="epsilon" in overrides)
 
     def set_epsilon(self, epsilon: float) -> None:
-        if epsilon != self.epsilon:
+        if epsilon != self.epsilon and self.explores:
             self.change_settings(Overrides(epsilon=epsilon))
 
     def change_grid(self, grid: Grid) -> None:
         """Go on with the same table. Steps taken in the old world cannot be replayed in the new one."""
         setup = self.setup.in_world(grid)
         check_finite(setup)
+        if grid.shape != self.world.shape:
+            self._begin(Timeline(Run(setup, _resized_table(self.run, setup))))
+            self._replaced = self.clicked_state = None
+            return
         # A cell that is painted over gets its values back if it becomes ground again.
         self._earlier_values = np.where(self.world.terminal[:, None], self._earlier_values, self.run.q)
         self.timeline = Timeline(self.run.continued(setup, self._earlier_values))
-        self._replaced = self.rollout = None
+        self._replaced = self.rollout = self.unwinding = None
+
+    def _unwind_any_updates(self, is_playing: bool) -> None:
+        self.unwinding = None
+        if self.setup.settings.algorithm.keeps_episode and (step := self.last_step) and step.updates:
+            self.unwinding = Unwinding(step, is_playing)
+
+    def _moves_within_updates(self, by: int) -> bool:
+        self.pace.stop()
+        return self.unwinding is not None and self.unwinding.move(by)
 
     def _take_over(self, is_stepping: bool) -> None:
         self.pause()
@@ -302,3 +359,15 @@ class Training(Learning):
             self._rollout_rest -= 1
         else:
             self.rollout = None
+
+
+def _resized_table(run: Run, setup: Setup) -> Floats:
+    """The cells that both grids have keep their values."""
+    initial = setup.settings.initial_q
+    old = np.where(run.world.terminal[:, None], initial, run.q).reshape(*run.world.shape, -1)
+    table, (rows, columns) = (
+        np.full((*setup.world.shape, old.shape[2]), initial),
+        np.minimum(old.shape[:2], setup.world.shape),
+    )
+    table[:rows, :columns] = old[:rows, :columns]
+    return table.reshape(setup.world.n_states, -1)

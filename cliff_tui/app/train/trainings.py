@@ -7,6 +7,7 @@ from cliff_tui.errors import CliffError
 from cliff_tui.settings.settings import Overrides, names_in
 from cliff_tui.settings.setup import set_up
 from cliff_tui.words import printable
+from cliff_tui.worlds.policies import RANDOM
 from cliff_tui.worlds.world import World
 from cliff_tui.worlds.worldfile import format_world
 
@@ -25,13 +26,16 @@ class Trainings:
 
     def on_map_of(self, world: World) -> Training | None:
         """The agent whose table suits this world: the current one if it can be."""
-        trainings = self.current, *self._by_name.values()
+        trainings = [each for each in (self.current, *self._by_name.values()) if not each.setup.settings.policy]
         return next((each for each in trainings if each.world.definition == world.definition), None)
 
     def choose_world(self, name: str) -> None:
         """The algorithm and seed come along. Other settings are the world's own, since they suit it."""
         if name not in self._by_name or _has_changed_on_disk(name, self._by_name[name]):
-            carried = self.current.setup.settings.only("algo", "seed", *names_in("layout", "screen"))
+            settings = self.current.setup.settings
+            # A policy from a file suits only its own world.
+            learner = {None: ["algo"], RANDOM: ["algo", "policy"]}.get(settings.policy, [])
+            carried = settings.only(*learner, "seed", *names_in("layout", "screen"))
             setup = set_up(carried | Overrides(world=name))
             check_finite(setup)
             self._by_name[name] = Training(setup, is_paused=self._opens_paused)
@@ -41,7 +45,7 @@ class Trainings:
         """Go on learning from a table, in its own world, and say how it was read."""
         from cliff_tui.tables.resuming import resume_in_app
 
-        setup, table, notices = resume_in_app(name, self.current.setup)
+        setup, table, notices = resume_in_app(name, self.current.setup.for_control)
         check_finite(setup)
         if format_world(setup.world.definition) == format_world(self.current.world.definition):
             self.current.restart(setup.in_world(self.current.world.definition), table)

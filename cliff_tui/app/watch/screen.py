@@ -6,9 +6,10 @@ from typing import Any, ClassVar
 from cliff_tui.app import keys
 from cliff_tui.app.board.board import Board
 from cliff_tui.app.board.scene import View
-from cliff_tui.app.dialogs.choosers import table_chooser, world_chooser
+from cliff_tui.app.dialogs.choosers import table_chooser
 from cliff_tui.app.dialogs.picker import Item
 from cliff_tui.app.dialogs.saving import save_table_dialog
+from cliff_tui.app.dialogs.worlds import WorldPicker
 from cliff_tui.app.drawing.panel import Panel
 from cliff_tui.app.keys import Key
 from cliff_tui.app.layout import Places, Share, Stage, compact, in_column, q_rows, wide
@@ -113,7 +114,7 @@ class WatchScreen(ModeScreen):
 
     def action_world(self) -> None:
         path = self.state.path or ""
-        self.app.push_screen(world_chooser(lambda world: self._open(path, world), opened={}))
+        self.app.push_screen(WorldPicker(lambda world: self._open(path, world), opened={}))
 
     def _open(self, name: str, world: str | None = None) -> None:
         if name == _AGENT_IN_TRAIN.value:

@@ -13,7 +13,7 @@ from cliff_tui.reports.verdicts import describe_best
 from cliff_tui.settings.settings import Overrides
 from cliff_tui.tables.layout import LayoutHints
 from cliff_tui.tables.opening import Opener, TableSource
-from cliff_tui.tables.table import Table, table_of
+from cliff_tui.tables.table import Reading, Table, table_of
 from cliff_tui.tables.unknown import UnknownWorldError
 from cliff_tui.words import counted, percent, printable, shortened
 from cliff_tui.worlds.world import Definition, World
@@ -80,7 +80,7 @@ class Watcher(ModeState):
         table, reading = self.watching.table, self.watching.reading
         rank = f"{self.watching.choice + 1} of {len(table.readings)}, {percent(reading.probability)}"
         doubt = [] if table.is_sure else [f"UNSURE: reading {rank}"]
-        return [shortened(table.name, 40), *following, f"read as {reading}", *doubt]
+        return [shortened(table.name, 40), *following, *_reading_phrases(reading), *doubt]
 
     def narration(self) -> Narration:
         if self.unknown:
@@ -142,3 +142,9 @@ class Watcher(ModeState):
         self._watching, self.unknown = (
             (Watching(table, self._opens_paused), None) if isinstance(table, Table) else (None, table)
         )
+
+
+def _reading_phrases(reading: Reading) -> list[str]:
+    """The order of eight moves takes a line to itself."""
+    whole = f"read as {reading}"
+    return [whole] if len(whole) < 76 else [f"read as {reading.world_name}", str(reading.layout.order)]

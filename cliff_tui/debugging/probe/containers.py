@@ -17,8 +17,6 @@ Keys = Tuple[Any, ...]
 Send = Callable[[Keys], None]
 MOST_ENTRIES = 1_000_000
 _DEEPEST = 6
-# A loop over every entry mostly writes what was there. After so many in one step, those writes are not sent.
-_MOST_IDLE_WRITES = 32
 
 
 def is_array(value: Any) -> bool:
@@ -85,7 +83,7 @@ class Container:
     def _report_write(self, site: int, slot: int, value: float, old: float) -> None:
         self.writes_this_step += 1
         self.has_changed |= value != old
-        if value != old or self.writes_this_step <= _MOST_IDLE_WRITES:
+        if value != old or self.writes_this_step <= messages.MOST_IDLE_WRITES:
             self._send((messages.WRITE, self.number, site, slot, value))
 
 

@@ -20,4 +20,6 @@ OTHER_NUMBERS = 16  # table, and by name the other fractions that are in sight o
 SHARED_ROWS = 17  # table: several of its states have one and the same row
 
 LENGTH_BYTES = 4  # a batch is a pickled list of messages, sent after its length
+# A loop over every entry mostly writes what was there. After so many in one step, those writes are not sent.
+MOST_IDLE_WRITES = 32
 UNSEEN = -1  # the site of a change that was made by no statement that is watched

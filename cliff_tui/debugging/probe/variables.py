@@ -65,7 +65,7 @@ class Variables:
         return {
             name: float(value)
             for name, value in items
-            if isinstance(name, str) and _is_number(value) and 0 < value <= 1 and not _PARAMETER.fullmatch(name)
+            if isinstance(name, str) and isinstance(value, float) and 0 < value <= 1 and not _PARAMETER.fullmatch(name)
         }
 
     def _frames(self) -> list[FrameType]:

@@ -40,8 +40,10 @@ class Kernel(NamedTuple):
 
     @classmethod
     def for_setup(cls, job: Literal["advance", "repeat"], setup: Setup) -> "Kernel":
-        world = setup.world
-        return cls(job, setup.settings.algo, world.n_actions if world.has_directions else 0, world.n_outcomes)
+        world, algo = setup.learnt_world, setup.settings.algorithm.control_form or setup.settings.algo
+        if setup.settings.policy:  # one form serves every policy and world
+            return cls(job, algo, 1, 0)
+        return cls(job, algo, world.n_actions if world.has_directions else 0, world.n_outcomes)
 
     def call(self, *arguments: Any) -> Any:
         """Run `loop.advance` or `batch.repeat`, compiled if that is loaded."""
@@ -92,7 +94,7 @@ class Kernel(NamedTuple):
     def _compile(self, folder: Path | None) -> Callable[..., Any]:
         from cliff_tui.engine.jit.compiler import compile_loop
 
-        simulation, block = new_simulation(set_up(Overrides(algo=self.algo)))
+        simulation, block = new_simulation(set_up(Overrides(algo=self.algo)), episode_room=1)
         others = (floats(1), 0, 0, 0) if self.job == "advance" else (batch.new_batch(block, 0, 0, 1, 1, 1, ints(1)),)
         sample = (simulation, *others)
         return compile_loop(ALGORITHMS[self.algo], self.job, self.n_actions, self.n_outcomes, sample, folder)
