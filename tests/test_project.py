@@ -7,7 +7,7 @@ import shlex
 import pytest
 
 from cliff_tui.app import launch
-from cliff_tui.reports import script_updates, scripts
+from cliff_tui.reports import script_findings, script_updates
 from cliff_tui.settings.settings import SPECS
 from tests.conftest import ROOT
 
@@ -72,7 +72,7 @@ def test_the_report_of_debug_in_the_manual_is_the_real_one(cli, write):
 
 def test_every_finding_of_debug_is_in_the_manual():
     manual = text_of(ROOT / "docs" / "debug.md")
-    assert [code for code in (*script_updates._CAUSES, *scripts._SENTENCES) if f"`{code}`" not in manual] == []
+    assert [code for code in (*script_updates._CAUSES, *script_findings._SENTENCES) if f"`{code}`" not in manual] == []
 
 
 def test_every_setting_is_in_the_manual():

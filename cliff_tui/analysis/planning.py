@@ -45,8 +45,10 @@ class Planner:
     def is_exact(self, V: Floats) -> bool:
         return bool(abs(V - self.exact).max() <= _CLOSE * abs(self.exact).max())
 
-    def best_actions(self, V: Floats) -> Bools:
-        return self.model.best_actions(V, self.gamma)
+    def best_actions(self, V: Floats, last: dp.Sweep | None = None) -> Bools:
+        """If the `last` sweep has settled, what is left of its error must not part moves that tie."""
+        has_settled = last is not None and last.V.any() and last.is_within(dp.THETA) and self.is_exact(V)
+        return self.model.best_actions(self.exact if has_settled else V, self.gamma)
 
     def is_optimal(self, chosen: Bools) -> bool:
         """Whether each of these actions is an optimal one, wherever the agent can be."""

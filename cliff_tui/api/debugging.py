@@ -14,7 +14,8 @@ from cliff_tui.debugging.checker import Checker, Request
 from cliff_tui.debugging.child import python_for
 from cliff_tui.errors import INTERRUPTED, CliffError, errors_about
 from cliff_tui.files.disk import read_bytes, user_path
-from cliff_tui.reports.scripts import findings_of, headline, script_report
+from cliff_tui.reports.script_findings import findings_of
+from cliff_tui.reports.scripts import headline, script_report
 from cliff_tui.reports.text import Block
 from cliff_tui.settings.settings import Overrides
 from cliff_tui.settings.setup import definition_for, set_up
@@ -125,8 +126,10 @@ def _request(
         if b"\0" in source:
             raise CliffError("this is not a Python script in UTF-8. For a saved table, use cliff-tui check")
     algo, alpha, gamma = (given.checked.get(name) for name in ("algo", "alpha", "gamma"))
-    if algo not in (None, *CONTROL) or isinstance(alpha, str):
-        raise CliffError(f"debug holds a script to {listed(CONTROL, 'or')}, and to an α that is a number")
+    if algo not in (None, *CONTROL):
+        raise CliffError(f"debug does not check prediction. Hold the script to {listed(CONTROL, 'or')}")
+    if isinstance(alpha, str):
+        raise CliffError("--alpha must be a number here. Leave it out, and debug will say if the script averages")
     world = definition_for(given) if "world" in given else None
     return Request(path, python_for(path, source, python), tuple(arguments), algo, alpha, gamma, world, table)
 

@@ -36,7 +36,7 @@ class _LearnerKeywords(_CommonKeywords[Number, Count], Generic[Name, Number, Cou
     n: Count
     lambda_: Number
     planning: Count
-    visits: str
+    visits: Name
     policy: Any
     initial_q: Number
     ties: str

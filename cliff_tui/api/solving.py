@@ -52,7 +52,7 @@ class SolveResult(TableResult):
             self._last_sweep, n_sweeps = (None, None) if sweeps is None else after_sweeps(planner, sweeps)
             self._values = self._last_sweep.V if self._last_sweep else planner.exact
             q = world.clean_table(planner.model.action_values(self._values, settings.gamma))
-            policy = planner.one_of(is_best := planner.best_actions(self._values))
+            policy = planner.one_of(is_best := planner.best_actions(self._values, self._last_sweep))
         super().__init__(setup, q, policy)
         self._route = greedy_route(world, policy, settings.max_steps)
         self._is_best = is_best & world.has_value[:, None]

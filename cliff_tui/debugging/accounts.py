@@ -8,9 +8,9 @@ from typing import Literal, NamedTuple, TypeAlias
 import numpy as np
 
 from cliff_tui.arrays import Bools, Floats, Ints
-from cliff_tui.debugging.pairing import Updates
 from cliff_tui.debugging.reshaping import Reshaping
 from cliff_tui.debugging.rules import Targets
+from cliff_tui.debugging.updates import Updates
 
 Law: TypeAlias = Literal["constant", "variable", "1/N", "episode", "step", "visits", "state visits", "each pair"]
 ONE_STEP = ("q-learning", "sarsa", "expected-sarsa")

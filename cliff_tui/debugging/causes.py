@@ -8,7 +8,7 @@ import numpy as np
 from cliff_tui.arrays import Floats
 from cliff_tui.debugging.accounts import SAMPLING, Account, Comparison, Required
 from cliff_tui.debugging.fitting import Fitter, with_updates
-from cliff_tui.debugging.pairing import ANY_ACTION, SKIPPED, Updates
+from cliff_tui.debugging.updates import ANY_ACTION, SKIPPED, Updates
 
 _FEWEST_FOR_COINCIDENCE = 3
 

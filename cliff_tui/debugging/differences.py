@@ -4,9 +4,10 @@ from collections.abc import Hashable
 
 from cliff_tui.debugging.accounts import Comparison
 from cliff_tui.debugging.judgement import CheckedUpdate, Difference, checked_update
-from cliff_tui.debugging.pairing import SKIPPED, Pairing, Stray
+from cliff_tui.debugging.pairing import Pairing, Stray
 from cliff_tui.debugging.stretch import Stretch
 from cliff_tui.debugging.traces import WrongShare
+from cliff_tui.debugging.updates import SKIPPED
 from cliff_tui.engine.step import Update
 
 

@@ -7,7 +7,8 @@ from cliff_tui.debugging.accounts import Comparison, Required
 from cliff_tui.debugging.candidates import is_named_like_q
 from cliff_tui.debugging.fitting import Fitter, with_updates
 from cliff_tui.debugging.judgement import Difference
-from cliff_tui.debugging.pairing import SKIPPED, Pairing, Updates
+from cliff_tui.debugging.pairing import Pairing
+from cliff_tui.debugging.updates import SKIPPED, Updates
 
 _ENOUGH_TO_ANCHOR = 5
 

@@ -12,7 +12,7 @@ from cliff_tui.debugging.causes import find_cause
 from cliff_tui.debugging.fitting import Fitter, with_updates
 from cliff_tui.debugging.judgement import Method
 from cliff_tui.debugging.own_numbers import contradiction
-from cliff_tui.debugging.pairing import Updates
+from cliff_tui.debugging.updates import Updates
 
 _ENOUGH_TO_GO_BY = 20
 

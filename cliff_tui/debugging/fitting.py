@@ -10,10 +10,10 @@ import numpy as np
 from cliff_tui.arrays import Bools, Floats, Ints
 from cliff_tui.debugging.accounts import SAMPLING, Account, Comparison, Law, Required, Schedule
 from cliff_tui.debugging.estimates import decaying, falling_in_each_group
-from cliff_tui.debugging.pairing import ANY_ACTION, SKIPPED, Updates
 from cliff_tui.debugging.reshaping import Reshaping, RewardClasses
 from cliff_tui.debugging.rules import Targets, right_updates
 from cliff_tui.debugging.suggestions import suggest
+from cliff_tui.debugging.updates import ANY_ACTION, SKIPPED, Updates
 
 _DECAYS: tuple[Law, ...] = ("episode", "step", "visits", "state visits")
 _PRECISE = 2000  # an update that moves by so many times the tolerance shows its α well

@@ -14,8 +14,9 @@ from cliff_tui.debugging.doubts import doubt_about_difference
 from cliff_tui.debugging.explaining import Brief, Fitted, explain, fit
 from cliff_tui.debugging.fitting import Fitter
 from cliff_tui.debugging.judgement import Difference, Judgement, Method
-from cliff_tui.debugging.pairing import Experience, Pairing, Updates
+from cliff_tui.debugging.pairing import Experience, Pairing
 from cliff_tui.debugging.stretch import Pattern, Stretch
+from cliff_tui.debugging.updates import Updates
 
 _PATTERNS: dict[str, Pattern] = {"dyna-q": "planning", "sarsa-lambda": "traces", "monte-carlo": "episode end"}
 _VISITS = ("first", "every, backwards", "every, forwards")

@@ -7,9 +7,9 @@ import numpy as np
 
 from cliff_tui.arrays import Floats, Ints
 from cliff_tui.debugging.estimates import medians_by_key
-from cliff_tui.debugging.pairing import Updates
 from cliff_tui.debugging.recording import ScriptStep
 from cliff_tui.debugging.rules import later_returns
+from cliff_tui.debugging.updates import Updates
 
 # What a reshaped reward may depend on, the plainest first.
 KINDS: dict[str, Callable[[ScriptStep], tuple[Hashable, ...]]] = {

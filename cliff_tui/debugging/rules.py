@@ -13,7 +13,7 @@ from cliff_tui.algorithms.catalogue import ALGORITHMS
 from cliff_tui.algorithms.monte_carlo import update_towards_return
 from cliff_tui.algorithms.n_step import Window, update_oldest
 from cliff_tui.arrays import Floats, Ints
-from cliff_tui.debugging.pairing import Updates
+from cliff_tui.debugging.updates import Updates
 
 
 class Targets(NamedTuple):

@@ -7,8 +7,8 @@ import numpy as np
 
 from cliff_tui.arrays import Floats, Ints
 from cliff_tui.debugging.estimates import commonest, solve_neighbours
-from cliff_tui.debugging.pairing import SKIPPED, Updates
 from cliff_tui.debugging.rules import Targets, right_updates
+from cliff_tui.debugging.updates import SKIPPED, Updates
 
 _USUAL_GAMMAS = (1.0, 0.99, 0.95, 0.9, 0.999, 0.995, 0.98, 0.97, 0.96, 0.85, 0.8, 0.75, 0.7, 0.6, 0.5)
 

@@ -15,8 +15,9 @@ from cliff_tui.debugging.accounts import Comparison
 from cliff_tui.debugging.estimates import commonest
 from cliff_tui.debugging.fitting import Fitter
 from cliff_tui.debugging.judgement import Method
-from cliff_tui.debugging.pairing import ANY_ACTION, Pairing
+from cliff_tui.debugging.pairing import Pairing
 from cliff_tui.debugging.stretch import NO_SLOT
+from cliff_tui.debugging.updates import ANY_ACTION
 
 KINDS = ("replacing", "accumulating", "one-a-state", "dutch")
 _FAINT = 0.011  # a script may drop a trace below this

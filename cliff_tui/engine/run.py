@@ -182,6 +182,14 @@ class Run:
                 new[:] = old
         return run
 
+    def table_resized_for(self, setup: Setup) -> Floats:
+        """For a grid of another size. The cells that both have keep their values."""
+        initial, (rows, columns) = setup.settings.initial_q, np.minimum(self.world.shape, setup.world.shape)
+        old = np.where(self.world.terminal[:, None], initial, self.q).reshape(*self.world.shape, -1)
+        table = np.full((*setup.world.shape, old.shape[2]), initial)
+        table[:rows, :columns] = old[:rows, :columns]
+        return table.reshape(setup.world.n_states, -1)
+
     def _finish_pending_updates(self, agent: Agent) -> None:
         """An n-step window or a trace must not reach across a move that the agent did not choose."""
         if not self.settings.algorithm.keeps_episode:

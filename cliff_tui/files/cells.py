@@ -19,6 +19,7 @@ class Numbers(NamedTuple):
     heading: str = ""  # the text above the numbers
     row_labels: tuple[str, ...] = ()
     order: str | None = None  # of the actions, where each number is labelled with its move
+    drawn_moves: tuple[tuple[int, ...], ...] = ()  # for a map of arrows: all the actions in each cell, flattened
     column_labels: tuple[str, ...] = ()
 
 

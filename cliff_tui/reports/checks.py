@@ -85,7 +85,7 @@ def full_report(checked: Checked) -> Iterator[Block]:
         yield Paragraph("", summing_up)
     for finding in findings:
         yield Paragraph("FAULT  " if finding.fault else "note   ", finding.message)
-    if _is_unexplained(examination) and not reading.layout.is_policy:
+    if _is_unexplained(examination) and not reading.layout.is_policy and not table.evaluated_policy:
         yield from ("", Paragraph("", _TO_DEBUG))
 
 

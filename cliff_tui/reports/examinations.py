@@ -73,6 +73,8 @@ def sum_up(examination: Examination, table: Table) -> str | None:
     distance = examination.distance
     if examination.faults:
         return None
+    if table.evaluated_policy and not examination.has("random-policy"):
+        return "It evaluates a policy that it was given, so being far from the best is no fault."
     if examination.has("other-rewards"):
         return "It suits this map, but not this world's rewards."
     if examination.has("impossible-values"):

@@ -1,5 +1,6 @@
 """What was found about a table, in words."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -114,7 +115,9 @@ def _message(finding: Finding, examination: Examination) -> str:
     return _MESSAGES[finding.code].format(
         gamma=number(examination.gamma if examination.gamma is not None else exact.gamma if exact else 0, 4),
         route=route,
-        best=describe_best(examination.best),
+        best=re.sub("^mean", "has mean", describe_best(examination.best))
+        if finding.code == "rarely-arrives"
+        else describe_best(examination.best),
         states=_describe_states(finding, world),
     )
 
@@ -159,7 +162,10 @@ def _describe_other_setting(finding: OtherSetting, world: World) -> str:
     opening = "Its description says that it was learnt" if is_described else "Its values were learnt"
     match finding.code:
         case "other-world" if is_described:
-            return f"{opening} in another world, {found}."
+            is_namesake = found == world.name
+            return f"{opening} " + (
+                f"in a {found} with another map or other rewards." if is_namesake else f"in another world, {found}."
+            )
         case "other-world":
             places = listed(list(map(world.label, finding.states)), most=4)
             return f"{opening} in another world: {text_for(world).trespass.format(places)}."

@@ -11,7 +11,7 @@ from cliff_tui.reports.text import Block, Columns
 from cliff_tui.words import counted, figures, number, printable
 from cliff_tui.worlds.dynamics import Chance
 from cliff_tui.worlds.grid import Grid
-from cliff_tui.worlds.policies import policy_values
+from cliff_tui.worlds.policies import RANDOM, policy_in, policy_values
 from cliff_tui.worlds.world import World
 
 
@@ -28,7 +28,7 @@ def planner_phrases(planner: Planner) -> list[str]:
 
 def answer_key(planner: Planner, V: Floats, last: Sweep | None, count: int, saved_as: str | None) -> list[Block]:
     """`last` is the last of `count` sweeps, or None for the exact values."""
-    world, best = planner.world, planner.best_actions(V)
+    world, best = planner.world, planner.best_actions(V, last)
     title = f"Values after {counted(count, 'sweep')}:" if last else "Exact values:"
     rows = [("start value", f"{number(V[world.origin], 6)} at {world.label(world.origin)}")]
     if last:
@@ -38,7 +38,7 @@ def answer_key(planner: Planner, V: Floats, last: Sweep | None, count: int, save
         rows += [("exact", exact), ("last sweep", f"changed a value by at most {figures(last.change, 4)}")][
             : 1 + bool(count)
         ]
-    rows.append(("best moves", "all are optimal" if planner.is_optimal(best) else "some are not optimal"))
+    rows.append(("those moves", "all are optimal" if planner.is_optimal(best) else "some are not optimal"))
     rows += [("saved", printable(saved_as))] if saved_as else []
     maps: list[Block] = [
         title,
@@ -47,6 +47,8 @@ def answer_key(planner: Planner, V: Floats, last: Sweep | None, count: int, save
         "Best moves, looking one step ahead with those values:",
         moves_map(world, best),
     ]
+    if planner.method == "policy-evaluation" and planner.policy_name != RANDOM:
+        maps = ["The policy, as it was read:", moves_map(world, policy_in(world, planner.policy_name) > 0), "", *maps]
     return [" · ".join(planner_phrases(planner)), "", *maps, "", Columns(rows)]
 
 

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from cliff_tui.settings.combinations import differences
-from cliff_tui.settings.settings import DEFAULTS, SPECS, Settings, is_read_by, names_in
+from cliff_tui.settings.settings import DEFAULTS, SPECS, UNREAD_IN_PREDICTION, Settings, is_read_by, names_in
 from cliff_tui.settings.setup import Setup
 from cliff_tui.words import number, printable
-from cliff_tui.worlds.policies import RANDOM
+from cliff_tui.worlds.grid import Grid
+from cliff_tui.worlds.policies import RANDOM, NamedPolicy
 
 FALL_RULES = {"restart": "a fall restarts", "end": "a fall ends it"}
 
@@ -20,6 +21,8 @@ def rule_phrases(setup: Setup) -> list[str]:
         phrases.append(f"slip {number(settings.slip)}")
     if settings.start != "fixed":
         phrases.append(settings.describe("start"))
+    if isinstance(world.definition, Grid) and world.definition.gusts and any(world.definition.wind):
+        phrases.append("gusts")
     if world.late_reward is not None:
         phrases.append("paid on leaving")
     return phrases + [
@@ -28,6 +31,8 @@ def rule_phrases(setup: Setup) -> list[str]:
 
 
 def describe_policy(policy: str) -> str:
+    if isinstance(policy, NamedPolicy) and policy.is_greedy:
+        return f"the greedy policy of {printable(policy)}"
     return "the random policy" if policy == RANDOM else f"the policy {printable(policy)}"
 
 
@@ -35,7 +40,7 @@ def setup_phrases(setup: Setup) -> list[str]:
     """The rules, then the algorithm, its main parameters and any unusual ones."""
     settings = setup.settings
     always = ("algo", "alpha", "gamma", "epsilon", "seed", settings.algorithm.parameter)
-    unread = ("epsilon", "epsilon_decay", "epsilon_min", "ties", "episodes") if settings.policy else ("episodes",)
+    unread = (*UNREAD_IN_PREDICTION, "episodes") if settings.policy else ("episodes",)
     return [
         *rule_phrases(setup),
         *([describe_policy(settings.policy)] if settings.policy else []),

@@ -8,7 +8,7 @@ from operator import or_
 
 from cliff_tui.algorithms.catalogue import ALGORITHMS
 from cliff_tui.errors import CliffError
-from cliff_tui.settings.settings import SPECS, Overrides, Settings, is_read_by, setting_named
+from cliff_tui.settings.settings import SPECS, UNREAD_IN_PREDICTION, Overrides, Settings, is_read_by, setting_named
 from cliff_tui.settings.value_types import Real, Whole
 
 MAX_COMBINATIONS = 1000
@@ -23,6 +23,12 @@ def combinations(given: Mapping[str, object], allowed: Collection[str] = SPECS) 
         if len(alternatives) > 1 and not any(is_read_by(name, algo.values.algorithm) for algo in algos):
             owner = next(key for key, algorithm in ALGORITHMS.items() if algorithm.parameter == name)
             raise CliffError(f"only {owner} reads {name}, so its list would change nothing; add --algo {owner}")
+    if named.get("policy") is not None and (
+        unread := [name for name in UNREAD_IN_PREDICTION if len(lists.get(name, ())) > 1]
+    ):
+        raise CliffError(
+            f"an agent that is given a policy does not explore, so a list for {unread[0]} would change nothing"
+        )
     combined: list[Overrides] = []
     for algo in algos:
         own = [each if is_read_by(name, algo.values.algorithm) else each[:1] for name, each in lists.items()]
@@ -35,7 +41,7 @@ def combinations(given: Mapping[str, object], allowed: Collection[str] = SPECS) 
 
 def _alternatives(name: str, given: object) -> list[Overrides]:
     """A list may be Python's own, or text with commas."""
-    if name != "algo" and not isinstance(SPECS[name].value_type, Real | Whole):
+    if name not in ("algo", "visits") and not isinstance(SPECS[name].value_type, Real | Whole):
         return [Overrides({name: given})]
     if isinstance(given, Iterable) and not isinstance(given, str):
         given = ",".join(map(str, islice(given, MAX_COMBINATIONS + 1)))

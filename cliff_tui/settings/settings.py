@@ -133,6 +133,7 @@ class Settings:
 _ATTRIBUTES = {each.name.rstrip("_"): each.name for each in fields(Settings)}
 SPECS: dict[str, Spec] = {each.name.rstrip("_"): each.metadata["spec"] for each in fields(Settings)}
 DEFAULTS = Settings()
+UNREAD_IN_PREDICTION = ("epsilon", "epsilon_decay", "epsilon_min", "ties")
 
 
 class Overrides:

@@ -66,7 +66,9 @@ def as_actions(cells: Sequence[Any], worlds: Sequence[World]) -> Numbers | None:
     every = completed(filter(None, moves.values()), worlds)
     order = [move for move in DIRECTIONS.values() if move in every]
     actions = {text: order.index(move) if move else np.nan for text, move in moves.items()}
-    return Numbers(np.array([actions[text] for text in texts], dtype=float), order=format_order(order))
+    drawn = {text: tuple(order.index(each) for each in _moves_in(text) if each in order) for text in moves}
+    values = np.array([actions[text] for text in texts], dtype=float)
+    return Numbers(values, order=format_order(order), drawn_moves=tuple(drawn[text] for text in texts))
 
 
 def split_rows(rows: Sequence[Any]) -> list[list[str]] | None:
@@ -123,11 +125,16 @@ def _cells(line: str) -> list[str]:
 
 
 def _move_in(cell: str) -> Move | None:
-    """The start may have its letter before its arrow. Where moves tie and several are drawn, the first is taken."""
+    """Where moves tie and several are drawn, the first."""
+    return next(iter(_moves_in(cell)), None)
+
+
+def _moves_in(cell: str) -> list[Move]:
+    """The start may have its letter before its arrows."""
     if move := move_named(cell):
-        return move
-    arrows = cell.strip().removeprefix("S").strip("()*")
-    return move_named(arrows[0]) if 0 < len(arrows) <= 4 and all(map(move_named, arrows)) else None
+        return [move]
+    moves = [move_named(arrow) for arrow in cell.strip().removeprefix("S").strip("()*")]
+    return list(filter(None, moves)) if len(moves) <= 4 and all(moves) else []
 
 
 def _map(block: list[_MapRow]) -> list[list[str]] | None:

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+
 from cliff_tui.analysis.faults import find_cause
 from cliff_tui.analysis.performance import does_well
 from cliff_tui.analysis.randomness import is_like_random_numbers
@@ -66,6 +68,7 @@ def _identify(numbers: Numbers, setups: Sequence[Setup], hints: LayoutHints, kno
     if is_foreign and not known.has_world and not _suits_no_map(best, first):
         raise other_map(first, array)
     check_numbers(first, array)
+    first = _with_tied_moves(first, numbers)
     if first.probability < SURE:
         rivals += [interpret(other, array, known.described, known.has_slip)[0] for other in candidates[1:]]
 
@@ -75,6 +78,17 @@ def _identify(numbers: Numbers, setups: Sequence[Setup], hints: LayoutHints, kno
     rivals = [each for each in rivals if first.probability < SURE and each.probability > 0.002 * first.probability]
     rivals.sort(key=lambda each: -each.probability)
     return Identified((first, *rivals[:_MOST_RIVALS]), 1 - map_share, _assumptions(first, is_order_open))
+
+
+def _with_tied_moves(reading: Reading, numbers: Numbers) -> Reading:
+    world, layout, drawn = reading.setup.world, reading.layout, numbers.drawn_moves
+    if layout.holds != "policy" or len(drawn) != world.n_states:
+        return reading
+    cells = replace(layout, holds="state-values").columns(world, np.arange(world.n_states, dtype=float))[:, 0]
+    tied, actions = np.zeros_like(world.allowed), world.actions_in(layout.order)
+    for state, cell in enumerate(cells.astype(int).tolist()):
+        tied[state, actions[list(drawn[cell])]] = len(drawn[cell]) > 1
+    return replace(reading, tied_moves=tied)
 
 
 def _suits_no_map(candidate: Candidate, reading: Reading) -> bool:

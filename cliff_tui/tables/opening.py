@@ -116,7 +116,11 @@ class Opener:
             more.append("it is one of Double Q's two tables, and the agent acts on their sum")
         if found.is_sum:
             more.append("this is the sum of the two, halved so that it compares with the exact values")
-        return Table(label, readings, self._asked, (*notices, *more), bool(description), found.is_half, other_map)
+        if policy := description and description.evaluated_policy:
+            more.append(f"it holds the values of the policy {policy}, which need not be the best ones")
+        return Table(
+            label, readings, self._asked, (*notices, *more), bool(description), found.is_half, other_map, policy
+        )
 
     def _identify(self, arrays: Sequence[Numbers], known: Known) -> Identified:
         try:

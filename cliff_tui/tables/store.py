@@ -26,6 +26,7 @@ class Description(NamedTuple):
     definition: Definition
     settings: Overrides
     layout: Layout
+    evaluated_policy: str | None = None
 
 
 class Saveable(NamedTuple):
@@ -43,7 +44,10 @@ def saveable(setup: Setup, q: Floats, policy: Ints | None = None, known: Collect
     if settings.policy:  # such a table is no learner's, and its policy may be in a file that has gone
         names = [name for name in names if name in ("gamma", *names_in("world"))]
     names = [name for name in names if name != "visits" or settings.algorithm.keeps_episode]
-    return Saveable(layout.write(world, q, policy), Description(world.definition, settings.only(*names), layout))
+    return Saveable(
+        layout.write(world, q, policy),
+        Description(world.definition, settings.only(*names), layout, settings.policy and str(settings.policy)),
+    )
 
 
 def description_path(path: Path) -> Path:
@@ -59,13 +63,13 @@ def check_can_save(path: Path, replace: bool) -> None:
 
 
 def save_table(path: Path, table: Saveable) -> None:
-    data, (definition, settings, layout) = npy_bytes(table.array), table.description
+    data, (definition, settings, layout, policy) = npy_bytes(table.array), table.description
     entry = {
         "sha256": _checksum(data),
         "world": {"name": definition.name, "file": format_world(definition)},
         "settings": settings.checked,
         "layout": {"axes": layout.axes, "order": layout.order},
-    }
+    } | ({"policy": policy} if policy else {})
     # The description is written first and keeps the old table's entry, so a kill between the two leaves them matched.
     kept = [old for old in _entries_for_existing(path) if old["sha256"] != entry["sha256"]]
     description = json.dumps({"format": FORMAT, "tables": [entry, *kept]}, indent=1, allow_nan=False) + "\n"
@@ -85,7 +89,8 @@ def read_description(path: Path, data: bytes) -> Description | None:
             definition = definition_from_text(printable(entry["world"]["name"]), entry["world"]["file"])
             order = entry["layout"]["order"]
             layout = Layout(Choice(AXES).parse(entry["layout"]["axes"]), order and Order().parse(order))
-            return Description(definition, Overrides(entry["settings"], names_in("learner", "world")), layout)
+            policy = printable(entry["policy"])[:80] if "policy" in entry else None
+            return Description(definition, Overrides(entry["settings"], names_in("learner", "world")), layout, policy)
         except (KeyError, TypeError, AttributeError) as error:
             raise CliffError("it is damaged") from error
 

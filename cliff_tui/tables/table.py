@@ -8,7 +8,7 @@ from cliff_tui.analysis.examination import Examination, examine
 from cliff_tui.analysis.inference import Inference
 from cliff_tui.analysis.planning import action_values_of
 from cliff_tui.analysis.specimen import Specimen
-from cliff_tui.arrays import Floats, Ints
+from cliff_tui.arrays import Bools, Floats, Ints
 from cliff_tui.engine.run import Run
 from cliff_tui.settings.settings import Overrides, names_in
 from cliff_tui.settings.setup import Setup
@@ -26,6 +26,7 @@ class Reading:
     specimen: Specimen
     probability: float = 1.0
     layout_probability: float = 1.0  # the same, but supposing that the world and its slip are right
+    tied_moves: Bools | None = None  # laid out as `q`: those drawn together in a cell of a map of arrows
 
     def __str__(self) -> str:
         return f"{self.world_name}, {self.layout}"
@@ -63,6 +64,7 @@ class Table:
     is_described: bool = False
     is_half: bool = False  # one of Double Q's two tables; the agent acts on their sum
     other_map_probability: float = 0.0
+    evaluated_policy: str | None = None  # it holds this policy's values, which need not be the best
 
     @property
     def name(self) -> str:
@@ -87,7 +89,7 @@ class Table:
 
     def examine(self, choice: int = 0) -> Examination:
         examination = examine(self.readings[choice].specimen, self.asked)
-        if self.is_half:
+        if self.is_half or self.evaluated_policy:
             return examination.while_learning()
         return examination.on_a_doubtful_map() if self.is_map_in_doubt else examination
 
@@ -97,4 +99,4 @@ def table_of(run: Run, label: str) -> Table:
     inference = Inference(setup, q, q.argmax(axis=1), setup.settings.initial_q)
     described = setup.settings.only(*(["gamma"] if run.settings.policy else names_in("learner")), *names_in("world"))
     specimen = Specimen.of_q_values(inference, described)
-    return Table(label, (Reading(Layout.for_saving(setup.world), q, specimen),))
+    return Table(label, (Reading(Layout.for_saving(setup.world), q, specimen),), evaluated_policy=run.settings.policy)

@@ -9,7 +9,7 @@ from cliff_tui.arrays import Bools, Floats
 from cliff_tui.worlds.world import World
 
 Chance: TypeAlias = tuple[float, float, int]  # a probability, a reward and the next state
-_DENSE_STATES, _TIE = 200, 1e-9
+_DENSE_STATES, _TIE = 200, 1e-10
 
 
 class Dynamics:

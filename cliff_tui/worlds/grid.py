@@ -69,7 +69,7 @@ class Grid:
 
     @property
     def title(self) -> str:
-        return "{} {}×{}".format(self.name, *self.shape)
+        return self.name if re.fullmatch(r"\dx\d", self.name) else "{} {}×{}".format(self.name, *self.shape)
 
     def label(self, state: int) -> str:
         return "({},{})".format(*divmod(state, self.shape[1]))

@@ -19,10 +19,11 @@ class NamedPolicy(str):
     """A policy's name, as the settings show it, that brings the policy along."""
 
     probabilities: Floats  # by (state, action)
+    is_greedy: bool  # it was read from a table of values
 
-    def __new__(cls, name: str, probabilities: Floats) -> Self:
+    def __new__(cls, name: str, probabilities: Floats, is_greedy: bool = False) -> Self:
         policy = super().__new__(cls, name)
-        policy.probabilities = probabilities
+        policy.probabilities, policy.is_greedy = probabilities, is_greedy
         return policy
 
     def __eq__(self, other: object) -> bool:

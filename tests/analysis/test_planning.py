@@ -144,6 +144,25 @@ def test_a_policy_may_be_arrows_a_table_or_chances(write):
     assert biased.start_value == pytest.approx((1 - 3**-3) / (1 - 3**-6))
 
 
+def test_arrows_drawn_together_share_their_cell(write):
+    """Half of the moves from the start bump, so it takes two to leave it, and one more to arrive."""
+    world, arrows = write("m.txt", "S.G\n..."), write("tied.txt", "↑→ → G\n↑ ↑ ↑")
+    assert cliff_tui.solve(world, policy=arrows, gamma=1).start_value == pytest.approx(-3)
+
+
+def test_sweeps_keep_the_ties_of_the_exact_answer():
+    swept = cliff_tui.solve("lake", gamma=1, method="value-iteration")
+    assert swept.best[0][0] == ["up", "down", "left", "right"]
+    assert cliff_tui.solve(gamma=0.3, method="value-iteration").best[3][0] == ["up"]  # it leads by only 10⁻⁷
+
+
+def test_a_saved_prediction_is_not_blamed_for_its_route(cli, write):
+    assert cli("train --world gridworld --out v.npy --policy", write("arrows.txt", ARROWS)).status == 0
+    report = cli("check v.npy").out
+    assert "the policy arrows.txt" in " ".join(report.split())
+    assert "FAULT" not in report
+
+
 @pytest.mark.parametrize(
     ("command", "words"),
     [
@@ -151,6 +170,8 @@ def test_a_policy_may_be_arrows_a_table_or_chances(write):
         ("solve --world gridworld --policy loop.txt", "never ends from (0,1)"),
         ("train --world gridworld --policy loop.txt", "never ends"),
         ("solve --policy missing.txt", "no such file"),
+        ("solve --world gridworld --policy typo.npy --order UDLR", "add up to 0.9, not 1"),
+        ("compare --policy random --epsilon 0.1,0.5", "does not explore"),
         ("train --algo td0", "--policy random"),
         ("train --algo q-learning --policy random", "use td0"),
         ("train --algo double-q --alpha 1/n", "a number"),
@@ -168,6 +189,6 @@ def test_a_policy_may_be_arrows_a_table_or_chances(write):
     ],
 )
 def test_what_does_not_go_together_is_refused(cli, write, command, words):
-    np.save("small.npy", np.ones((5, 4)))
+    np.save("small.npy", np.ones((5, 4))), np.save("typo.npy", np.tile([0.1, 0.4, 0.1, 0.3], (16, 1)))
     write("loop.txt", ARROWS.replace("G<<<", "G><<")), write("paid.toml", 'map = "SG"\npaid = "later"')
     assert words in cli(command).refusal

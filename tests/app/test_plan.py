@@ -88,6 +88,17 @@ async def test_policy_iteration_shows_its_phases_and_the_arrows_that_change():
         assert app.narration.startswith("The policy is stable, and so optimal, after")
 
 
+async def test_left_to_itself_it_speeds_up_but_lingers_over_an_improvement():
+    async with planning(world="gridworld") as app:
+        await app.press("m m n space")
+        state, frames = app.app.screen.state, []
+        while state.is_running:
+            state.tick(1 / 32)
+            frames.append(state.stepper.current.sweep.phase)
+        assert frames.count("improvement") > 2 * 32
+        assert len(frames) < 30 * 32
+
+
 async def test_it_plans_again_after_a_change_of_gamma_a_reward_or_the_map():
     async with planning(world="discount-grid", slip=0) as app:
         await run_to_the_end(app)

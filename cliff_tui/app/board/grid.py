@@ -160,5 +160,4 @@ def _wind(pen: Pen, viewport: Viewport) -> Line:
     width, pushes = viewport.tile.width, [viewport.grid.wind[column] for column in viewport.columns]
     gusts = [f"{'↑' if push > 0 else '↓'}{abs(push)}" if push else "" for push in pushes]
     text = "".join(gust[:width].center(width) for gust in gusts)
-    name = "gusts: ±1" if viewport.grid.gusts and text[:10].isspace() else "wind"
-    return [pen(name + text[len(name) :] if text[:5].isspace() else text, "series1")]
+    return [pen(f"wind{text[4:]}" if text[:5].isspace() else text, "series1")]

@@ -48,7 +48,7 @@ class RoomsRenderer:
         assert isinstance(rooms, Rooms)
         if scene.picked_action is not None:
             return [pen(f"enter takes the door to {rooms.labels[scene.picked_action]}", "accent")]
-        line = [pen(f" the agent is in {rooms.label(scene.agent or 0)}", "dim")]
+        line = [] if scene.agent is None else [pen(f" the agent is in {rooms.label(scene.agent)}", "dim")]
         route, width = (
             " → ".join(rooms.labels[each] for each in scene.route),
             pen.width - Segment.get_line_length(line) - 8,

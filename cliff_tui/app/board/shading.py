@@ -70,5 +70,5 @@ def shade(scene: Scene, palette: Palette) -> Shading | None:
     has_learnt = scene.has_preference | (scene.first_value is None and (values != 0) & world.has_value)
     if scene.chosen is not None:
         has_learnt = (values != scene.first_value) & world.has_value
-    places = 1 if max(abs(low), abs(high)) > 2 else 2
+    places = 1 if max(abs(low), abs(high)) > 2 and scene.chosen is None else 2
     return Shading(values, has_learnt, low if low < high else high - 1, high, places, palette.ramps["value"])

@@ -62,7 +62,9 @@ class TileWriter:
     def _write_arrows(self, states: Ints) -> None:
         best, (rows, columns) = self._scene.best[states], np.divmod(states, self._grid.shape[1])
         arrows = np.array([ord(self._symbols.arrow(move, heavy=True)) for move in self._grid.moves])
-        chars = np.where(best.sum(axis=1) == 1, arrows[best.argmax(axis=1)], ord(self._symbols.tie))
+        light = np.array([ord(self._symbols.arrow(move)) for move in self._grid.moves])
+        chars = np.where(best.sum(axis=1) == 1, arrows[best.argmax(axis=1)], light[best.argmax(axis=1)])
+        chars[best.all(axis=1)] = ord(self._symbols.tie)
         x = (columns - self._viewport.columns.start) * self._tile.width + self._tile.width // 2
         self._picture.scatter(x, rows - self._viewport.rows.start, chars)
 
@@ -122,7 +124,7 @@ class TileWriter:
 def _arrows(moves: tuple[Move, ...], is_best: tuple[bool, ...], symbols: Symbols, room: int) -> str:
     """Moves that tie are all drawn, from left to right. With no preference at all there is only a dot."""
     best = sorted(compress(moves, is_best), key=_leftmost)
-    return "".join(symbols.arrow(move, heavy=len(best) == 1) for move in best) if 0 < len(best) <= room else symbols.tie
+    return "".join(symbols.arrow(move, heavy=len(best) == 1) for move in best[: max(room, 1)]) or symbols.tie
 
 
 def _leftmost(move: Move) -> tuple[int, ...]:

@@ -5,8 +5,9 @@ from cliff_tui.app.debug.playback import Playback
 from cliff_tui.app.debug.reel import Totals
 from cliff_tui.app.session import Narration
 from cliff_tui.debugging.checker import Checker
+from cliff_tui.reports.script_findings import findings_of
 from cliff_tui.reports.script_updates import describe_cause, describe_difference, describe_line, describe_step
-from cliff_tui.reports.scripts import findings_of, headline
+from cliff_tui.reports.scripts import headline
 from cliff_tui.words import counted, printable
 
 _REPORT = "Press o for the report."

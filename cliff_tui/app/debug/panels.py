@@ -15,6 +15,7 @@ from cliff_tui.app.panels.q_values import draw_q_values_of
 from cliff_tui.app.panels.score import Tally, draw_endings, draw_score
 from cliff_tui.app.session import ModeState, Narration
 from cliff_tui.debugging.recording import ScriptLine
+from cliff_tui.reports.script_findings import findings_of
 from cliff_tui.reports.script_updates import (
     describe_cause,
     describe_entry,
@@ -24,7 +25,7 @@ from cliff_tui.reports.script_updates import (
     label,
     right_formulas,
 )
-from cliff_tui.reports.scripts import findings_of, headline, lines_up_to, output_lines
+from cliff_tui.reports.scripts import headline, lines_up_to, output_lines
 from cliff_tui.reports.verdicts import describe_target
 from cliff_tui.words import aligned, counted, fitted, number, rounded
 

@@ -11,7 +11,7 @@ from textual.widgets import Input, Label, Static
 
 from cliff_tui.algorithms.catalogue import ALGORITHMS, CONTROL, PREDICTION
 from cliff_tui.app.dialogs.base import Dialog
-from cliff_tui.settings.settings import PRESETS, SPECS, Overrides, is_read_by, names_in
+from cliff_tui.settings.settings import PRESETS, SPECS, UNREAD_IN_PREDICTION, Overrides, is_read_by, names_in
 from cliff_tui.settings.setup import Setup
 from cliff_tui.settings.value_types import Choice
 from cliff_tui.worlds.grid import GOAL, GROUND, TRAP, Grid
@@ -65,7 +65,7 @@ class Parameters(Dialog):
     ) -> None:
         super().__init__(heading, "↑ ↓ move · ← → choose · enter: apply · esc: cancel")
         unused = setup.world.definition.UNUSED_RULES
-        unused += ("epsilon", "epsilon_decay", "epsilon_min", "ties") if setup.settings.policy else ()
+        unused += UNREAD_IN_PREDICTION if setup.settings.policy else ()
         names = [*first, *(name for name in names_in(*groups or ("learner", "world")) if name not in unused)]
         self._algos = PREDICTION if setup.settings.policy else CONTROL
         if not groups and {"fall", "epsilon"}.isdisjoint(unused):  # each preset has a fall rule

@@ -58,8 +58,8 @@ class EditorNarration(NarrationPanel):
     def __init__(
         self,
         editing: Editing,
-        lead: str = "Block its route, and watch it find another.",
-        hint: str = "It keeps its table.",
+        lead: str,
+        hint: str,
     ) -> None:
         super().__init__()
         self.editing, self._usual = editing, Narration(lead, "A digit paints the cell in the frame.", hint)

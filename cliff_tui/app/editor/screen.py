@@ -68,7 +68,12 @@ class EditorScreen(ModeScreen):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.editing = session.state(Edits).open()
-        self.narration_panel = EditorNarration(self.editing)
+        lead = (
+            "Block its route, and watch it find another."
+            if self.editing.training.explores
+            else "Paint, and watch its values follow."
+        )
+        self.narration_panel = EditorNarration(self.editing, lead, "It keeps its table.")
         self.state.pace.end_schedule(_LEARNING_SPEED)
 
     @property

@@ -107,4 +107,7 @@ class ChangesPanel(Card[Planning]):
         end, stride = chart_axis(count)
         largest = np.array(planning.stepper.changes[: count - count % stride]).reshape(-1, stride).max(axis=1)
         series = Series(midpoints(len(largest), stride), largest)
-        return Drawing(draw_curves(pen, "change", [series], [1], end, 0.0), "Largest change in each sweep")
+        return Drawing(
+            draw_curves(pen, "change", [series], [1], end, 0.0),
+            "Largest change" + (" in each sweep" if pen.width > 28 else ""),
+        )

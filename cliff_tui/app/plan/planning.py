@@ -20,7 +20,7 @@ from cliff_tui.settings.settings import Overrides
 from cliff_tui.worlds.world import World
 
 _GAMMAS = (0.0, 0.1, 0.3, 0.5, 0.7, 0.8, 0.9, 0.95, 0.99, 1.0)
-_SECONDS_TO_REPLAN = 2
+_SECONDS_TO_REPLAN, _SECONDS_TO_IMPROVE = 2, 1.5
 
 
 class Planning(ModeState):
@@ -29,13 +29,14 @@ class Planning(ModeState):
         self.pace = Pace(is_automatic=True, running=not session.opens_paused)
         self.clicked_state: int | None = None
         self.knows_exact = False  # on a large world, it takes a moment
-        self._is_stepping = False
+        self._is_stepping = self._has_set_speed = False
         self._solving: Background[Planner] = Background()
         self.begin("policy-evaluation" if self.trainings.current.setup.settings.policy else "value-iteration", False)
 
     def begin(self, method: PlanMethod, in_place: bool) -> None:
         self.planner = Planner(self.trainings.current.setup, method, in_place)
         self.stepper, self.knows_exact = Stepper(self.planner), False
+        self._improving_pace = Pace(len(self.stepper.states) / _SECONDS_TO_IMPROVE)
 
     @property
     def world(self) -> World:
@@ -71,7 +72,8 @@ class Planning(ModeState):
         """The policy's moves or, in value iteration, the best ones by the values that the backups now read."""
         stepper, policy = self.stepper, self.stepper.policy
         values = stepper.values if stepper.is_sweep_done or self.planner.in_place else stepper.current.sweep.before
-        return self.planner.best_actions(values) if policy is None else policy > 0
+        last = stepper.current.sweep if stepper.is_finished and self.knows_exact else None
+        return self.planner.best_actions(values, last) if policy is None else policy > 0
 
     def phrases(self) -> list[str]:
         return planner_phrases(self.planner)
@@ -85,6 +87,8 @@ class Planning(ModeState):
         is_one_way = (
             arrows[list(route.path[:-1])].sum(axis=1) < world.allowed.sum(axis=1)[list(route.path[:-1])]
         ).all()
+        # The colours keep to the range of the exact values, unless a poor first policy is far outside it.
+        is_within_exact = view is View.ERROR or planner.method != "policy-iteration"
         return Scene(
             world,
             None,
@@ -92,7 +96,7 @@ class Planning(ModeState):
             q=world.clean_table(planner.model.action_values(stepper.values, planner.gamma)),
             values=stepper.values,
             chosen=arrows,
-            exact=world.clean_table(planner.exact[:, None]) if self.knows_exact else None,
+            exact=world.clean_table(planner.exact[:, None]) if self.knows_exact and is_within_exact else None,
             first_value=0.0,
             route=route.path if route.outcome == "goal" and is_one_way else (),
             updated_state=stepper.last_state
@@ -118,11 +122,20 @@ class Planning(ModeState):
     def tick(self, elapsed: float) -> bool:
         if self.pace.follow_schedule(elapsed):
             self.pace.speed = math.inf
-        due, deadline = self.pace.due(elapsed) if self.is_running else 0, time.perf_counter() + FRAME_BUDGET
-        has_news = due > 0 or self._solving.is_busy
+        deadline = time.perf_counter() + FRAME_BUDGET
+        due = (self._improving_pace if self._is_lingering else self.pace).due(elapsed) if self.is_running else 0
+        has_news, was_lingering = due > 0 or self._solving.is_busy, self._is_lingering
         while due > 0 and not self.stepper.is_finished and time.perf_counter() < deadline:
-            due -= self.stepper.forward(due)
+            is_next_sweep = self.stepper.is_sweep_done
+            due -= self.stepper.forward(1 if is_next_sweep else due)
+            if self._is_lingering and not was_lingering:
+                break
         return has_news
+
+    @property
+    def _is_lingering(self) -> bool:
+        """Until the user sets a speed, an improvement goes slowly enough to be seen."""
+        return not self._has_set_speed and self.stepper.current.sweep.phase == "improvement"
 
     def toggle(self) -> None:
         """At the end, it runs again from the start."""
@@ -135,6 +148,7 @@ class Planning(ModeState):
 
     def shift_speed(self, by: int) -> None:
         self.pace.shift(by)
+        self._has_set_speed = True
 
     def step(self) -> None:
         self._take_over(is_stepping=True)
@@ -168,8 +182,7 @@ class Planning(ModeState):
             self.trainings.current.change_settings(Overrides(gamma=further[0]))
 
     def _take_over(self, is_stepping: bool) -> None:
-        self.pace.stop()
-        self._is_stepping = is_stepping
+        self.pace.running, self._is_stepping = False, is_stepping
 
     def _follow_train(self) -> None:
         setup, own = self.trainings.current.setup, self.planner.setup

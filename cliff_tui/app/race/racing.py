@@ -27,7 +27,7 @@ from cliff_tui.worlds.world import World
 FEWEST, MOST = 2, 4
 LETTERS = "ABCD"
 USUAL_ALGOS, USUAL_PREDICTORS = ("q-learning", "sarsa"), ("td0", "monte-carlo")
-_SHORTEST_MEAN = 500  # the chart has at least this many episodes while the means show
+_SHORTEST_MEAN = 500  # the chart has at least this many episodes while the means show, unless --episodes is fewer
 
 
 class Racing(Learning):
@@ -80,7 +80,8 @@ class Racing(Learning):
 
     @property
     def chart_axis(self) -> tuple[int, int]:
-        return chart_axis(self.episodes, _SHORTEST_MEAN) if self.shows_means else chart_axis(self.episodes)
+        least = min(_SHORTEST_MEAN, self.chosen.run.settings.episodes)
+        return chart_axis(self.episodes, least) if self.shows_means else chart_axis(self.episodes)
 
     @property
     def is_busy(self) -> bool:

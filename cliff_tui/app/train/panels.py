@@ -77,8 +77,7 @@ class UpdatePanel(Card[Training]):
             lines = lines[len(pen.wrap(formulas(step)[0][0], pen.width)) :]
         # The narration has the move while stepping, and is about the whole task while running.
         move = pen.paragraph(f"{describe_move(step.setup.world, step.transition)} {describe_choice(step)}")
-        move = [] if training.unwinding else move  # the update is for an earlier one
-        if len(lines + move) < pen.height - 1:
+        if len(lines + move) < pen.height - 1 and not training.unwinding:  # then the update is for an earlier move
             lines = [*move, [], *lines]
         while remarks and len(lines) + len(pen.wrap(" ".join(remarks), pen.width)) > pen.height:
             remarks.pop()

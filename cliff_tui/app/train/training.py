@@ -14,6 +14,7 @@ from cliff_tui.app.running.rollout import Rollout
 from cliff_tui.app.running.steering import action_towards, direction_to, next_pick
 from cliff_tui.app.session import Narration
 from cliff_tui.app.train.narrator import Narrator, about_rollout, about_step, about_task, about_unwinding
+from cliff_tui.app.train.scenes import with_step
 from cliff_tui.app.train.unwinding import Unwinding
 from cliff_tui.arrays import Floats
 from cliff_tui.engine.jit.kernel import least_interpreted_seconds
@@ -169,20 +170,7 @@ class Training(Learning):
         if rollout := self.rollout:
             speed = _ROLLOUT_STEPS_A_SECOND * (rollout.ending is None)
             return replace(scene, agent=rollout.state, last=rollout.last, n_steps=rollout.steps, speed=speed)
-        if (step := self.last_step) is None:
-            return scene
-        pair = step.updates[0][:2] if step.updates else None
-        changed = (unwinding.states_so_far if unwinding else frozenset(step.changed_states)) - set(
-            pair[:1] if pair else ()
-        )
-        scene = replace(scene, last=step.transition, changed=changed)
-        if unwinding:  # it waits where the episode ended
-            scene = replace(scene, agent=step.transition.landing, last=None)
-        return (
-            replace(scene, updated_state=pair and pair[0])
-            if self.setup.settings.policy
-            else replace(scene, updated_pair=pair)
-        )
+        return with_step(scene, step, unwinding) if (step := self.last_step) else scene
 
     def update(self) -> None:
         self.judge.update(self.run)
@@ -328,7 +316,7 @@ class Training(Learning):
         setup = self.setup.in_world(grid)
         check_finite(setup)
         if grid.shape != self.world.shape:
-            self._begin(Timeline(Run(setup, _resized_table(self.run, setup))))
+            self._begin(Timeline(Run(setup, self.run.table_resized_for(setup))))
             self._replaced = self.clicked_state = None
             return
         # A cell that is painted over gets its values back if it becomes ground again.
@@ -338,7 +326,12 @@ class Training(Learning):
 
     def _unwind_any_updates(self, is_playing: bool) -> None:
         self.unwinding = None
-        if self.setup.settings.algorithm.keeps_episode and (step := self.last_step) and step.updates:
+        if (
+            self.setup.settings.algorithm.keeps_episode
+            and self.is_stepping
+            and (step := self.last_step)
+            and step.updates
+        ):
             self.unwinding = Unwinding(step, is_playing)
 
     def _moves_within_updates(self, by: int) -> bool:
@@ -359,15 +352,3 @@ class Training(Learning):
             self._rollout_rest -= 1
         else:
             self.rollout = None
-
-
-def _resized_table(run: Run, setup: Setup) -> Floats:
-    """The cells that both grids have keep their values."""
-    initial = setup.settings.initial_q
-    old = np.where(run.world.terminal[:, None], initial, run.q).reshape(*run.world.shape, -1)
-    table, (rows, columns) = (
-        np.full((*setup.world.shape, old.shape[2]), initial),
-        np.minimum(old.shape[:2], setup.world.shape),
-    )
-    table[:rows, :columns] = old[:rows, :columns]
-    return table.reshape(setup.world.n_states, -1)
