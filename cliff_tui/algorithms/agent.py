@@ -25,7 +25,7 @@ class Agent:
     explore_below: Buffer  # ε, scaled for comparing with random bits
     explored: Buffer  # whether the latest choice was a random one
     update_counts: Buffer  # by state * n_actions + action, if it averages
-    averages: bool  # α is 1/n, for the nth update of each pair
+    has_fixed_alpha: int  # if 0, α is 1/n for the nth update of each pair
     alpha: float
     every_visit: bool
     episode_room: int  # for Monte Carlo: the moves that its memory can hold
@@ -43,7 +43,7 @@ class Agent:
 
     def step_size(self, state: int, action: int) -> float:
         """α, for an update that is about to be made."""
-        if not self.averages:
+        if self.has_fixed_alpha:
             return self.alpha
         self.update_counts[state * self.Q.n_actions + action] += 1
         return 1 / self.update_counts[state * self.Q.n_actions + action]

@@ -78,12 +78,13 @@ def repeat(learn: Learn, end_episode: EndEpisode, simulation: Simulation, batch:
                 all_returns += batch.log[at]
                 returns += batch.log[at]
                 lengths += batch.log[at + 1]
-                errors += batch.log[at + 2]
+                if simulation.environment.has_policy:
+                    errors += batch.log[at + 2]
                 episodes_in_point += 1
                 if episodes_in_point == batch.stride:
                     _add_to_curve(batch, point, returns)
                     _add_to_curve(batch, point + 1, lengths)
-                    if simulation.environment.n_scored:
+                    if simulation.environment.has_policy:
                         _add_to_curve(batch, point + 2, errors)
                         all_errors += errors
                     point, episodes_in_point, returns, lengths, errors = point + loop.MEASURES, 0, 0.0, 0.0, 0.0

@@ -47,7 +47,7 @@ def advance(
                 end_episode(agent, state, action)
                 log[MEASURES * episodes_done] = episode_return + environment.late_part[state]
                 log[MEASURES * episodes_done + 1] = steps_done - episode_began
-                if environment.n_scored:
+                if environment.has_policy:
                     log[MEASURES * episodes_done + 2] = environment.rms_error(agent.Q)
                 episodes_done += 1
                 arrived = 1 if event == TERMINATED else 0

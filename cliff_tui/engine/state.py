@@ -51,6 +51,11 @@ class Environment:
     def sample_start(self, random: RandomNumbers) -> int:
         return self.starts[random.below(self.n_starts)]
 
+    @property
+    def has_policy(self) -> bool:
+        """Asked in this way, it is settled when the loop is compiled."""
+        return self.n_actions == 1
+
     def rms_error(self, Q: QTable) -> float:
         total = 0.0
         for index in range(self.n_scored):
@@ -101,7 +106,7 @@ def new_simulation(setup: Setup, table: Floats | None = None, episode_room: int 
         explore_below=ints(1),
         explored=ints(1),
         update_counts=ints(world.allowed.size if averages else 1),
-        averages=averages,
+        has_fixed_alpha=int(not averages),
         alpha=0.0 if averages else float(settings.alpha),
         every_visit=settings.visits == "every",
         episode_room=episode_room,
@@ -159,7 +164,7 @@ def _environment(world: World, policy: str | None, gamma: float, max_steps: int)
         late_part=((1 - gamma) * world.worth).data,
         scored_states=scored.data,
         exact_values=exact[scored].data,
-        n_scored=len(scored) if policy else 0,
+        n_scored=len(scored),
     )
 
 

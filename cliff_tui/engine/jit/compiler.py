@@ -83,14 +83,16 @@ def _pointer_type(given: Any, constants: dict[str, int]) -> Any:
     return given
 
 
-def _as_pointers(typing_context: Any, value: Any, n_actions: Any, n_outcomes: Any) -> Any:
+def _as_pointers(typing_context: Any, value: Any, n_actions: Any, n_outcomes: Any, has_fixed_alpha: Any) -> Any:
     """The same tuples with bare pointers for arrays, which spares every access the test for a negative index.
 
-    A number of actions or outcomes other than 0 becomes a constant, so that the loops over it unroll.
+    A number of actions or outcomes other than 0 becomes a constant, so that the loops over it unroll. So does a
+    fixed α, which is then not tested for at each step.
     """
     if not isinstance(n_actions, types.Literal):
         return None
     constants = {"n_actions": n_actions.literal_value, "n_outcomes": n_outcomes.literal_value}
+    constants["has_fixed_alpha"] = has_fixed_alpha.literal_value
 
     def convert(context: Any, builder: Any, given: Any, member: Any) -> Any:
         if isinstance(given, types.Array):
@@ -100,7 +102,7 @@ def _as_pointers(typing_context: Any, value: Any, n_actions: Any, n_outcomes: An
             return context.make_tuple(builder, _pointer_type(given, constants), parts)
         return member
 
-    signature = _pointer_type(value, constants)(value, n_actions, n_outcomes)
+    signature = _pointer_type(value, constants)(value, n_actions, n_outcomes, has_fixed_alpha)
     return signature, lambda context, builder, _, arguments: convert(context, builder, value, arguments[0])
 
 
@@ -108,17 +110,28 @@ as_pointers = intrinsic(prefer_literal=True)(_as_pointers)
 
 
 def compile_loop(
-    algorithm: Algorithm, job: str, n_actions: int, n_outcomes: int, sample: Sequence[Any], cache: Path | None
+    algorithm: Algorithm,
+    job: str,
+    n_actions: int,
+    n_outcomes: int,
+    has_fixed_alpha: int,
+    sample: Sequence[Any],
+    cache: Path | None,
 ) -> Callable[..., Any]:
     """`loop.advance` or `batch.repeat` for one algorithm, and for arguments of the same types as `sample`."""
     learn, end_episode = algorithm.learn, algorithm.end_episode
 
     def advance(simulation: Any, log: Any, steps: int, episodes: int, falls: int) -> int:
-        pointers = as_pointers(simulation, n_actions, n_outcomes)
-        return loop.advance(learn, end_episode, pointers, as_pointers(log, 0, 0), steps, episodes, falls)
+        pointers = as_pointers(simulation, n_actions, n_outcomes, has_fixed_alpha)
+        return loop.advance(learn, end_episode, pointers, as_pointers(log, 0, 0, 0), steps, episodes, falls)
 
     def repeat(simulation: Any, runs: Any) -> None:
-        batch.repeat(learn, end_episode, as_pointers(simulation, n_actions, n_outcomes), as_pointers(runs, 0, 0))
+        batch.repeat(
+            learn,
+            end_episode,
+            as_pointers(simulation, n_actions, n_outcomes, has_fixed_alpha),
+            as_pointers(runs, 0, 0, 0),
+        )
 
     # The cache's folder is a setting of the whole process, which may be a user's own program with its own folder.
     theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache or "")

@@ -20,6 +20,7 @@ from cliff_tui.engine.jit.cache import CACHE_VARIABLE, cache_folder, source_vers
 from cliff_tui.engine.state import new_simulation
 from cliff_tui.settings.settings import Overrides
 from cliff_tui.settings.setup import Setup, set_up
+from cliff_tui.settings.value_types import AVERAGING
 
 # Rough costs in seconds, only ever compared with each other.
 _INTERPRETED_UPDATE, _IMPORT_SECONDS, _COMPILE_SECONDS = 2.5e-6, 0.7, 2.5
@@ -37,13 +38,15 @@ class Kernel(NamedTuple):
     algo: str
     n_actions: int  # 0 leaves it to run time, so that one form serves every reward matrix
     n_outcomes: int
+    has_fixed_alpha: int
 
     @classmethod
     def for_setup(cls, job: Literal["advance", "repeat"], setup: Setup) -> "Kernel":
         world, algo = setup.learnt_world, setup.settings.algorithm.control_form or setup.settings.algo
+        has_fixed_alpha = int(setup.settings.alpha != AVERAGING)
         if setup.settings.policy:  # one form serves every policy and world
-            return cls(job, algo, 1, 0)
-        return cls(job, algo, world.n_actions if world.has_directions else 0, world.n_outcomes)
+            return cls(job, algo, 1, 0, has_fixed_alpha)
+        return cls(job, algo, world.n_actions if world.has_directions else 0, world.n_outcomes, has_fixed_alpha)
 
     def call(self, *arguments: Any) -> Any:
         """Run `loop.advance` or `batch.repeat`, compiled if that is loaded."""
@@ -97,7 +100,9 @@ class Kernel(NamedTuple):
         simulation, block = new_simulation(set_up(Overrides(algo=self.algo)), episode_room=1)
         others = (floats(1), 0, 0, 0) if self.job == "advance" else (batch.new_batch(block, 0, 0, 1, 1, 1, ints(1)),)
         sample = (simulation, *others)
-        return compile_loop(ALGORITHMS[self.algo], self.job, self.n_actions, self.n_outcomes, sample, folder)
+        return compile_loop(
+            ALGORITHMS[self.algo], self.job, self.n_actions, self.n_outcomes, self.has_fixed_alpha, sample, folder
+        )
 
     def _fill_cache_and_load(self) -> None:
         """Compiling holds the interpreter's lock, so a child process does it."""
