@@ -8,7 +8,7 @@ from cliff_tui.algorithms.catalogue import CONTROL
 from cliff_tui.engine.experiment import run_experiment
 from cliff_tui.engine.jit.kernel import Kernel
 from cliff_tui.engine.run import Run
-from cliff_tui.worlds.catalogue import builtin_names
+from cliff_tui.worlds.catalogue import COMMON_WORLDS
 from tests.benchmarks import baselines
 from tests.setups import set_up
 
@@ -59,7 +59,7 @@ def main(folder):
         print(f"{name:24}{rate / 1e6:8.2f}M steps/s  {ratios}")
 
     print("\nMillions of steps a second in one run on one core, with each world's own settings")
-    worlds = [*builtin_names(), "50x50.txt", "64-rooms.txt"]
+    worlds = [*COMMON_WORLDS, "50x50.txt", "64-rooms.txt"]
     print(f"{'':15}" + "".join(f"{world.removesuffix('.txt'):>12}" for world in worlds))
     for algo in CONTROL:
         flags = [{"world": name if "." not in name else str(folder / name), "algo": algo, "seed": 1} for name in worlds]
