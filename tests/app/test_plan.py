@@ -192,3 +192,18 @@ async def test_the_editor_resizes_and_paints_wind(cli):
     saved = cli("solve --world mine.toml").out
     assert "mine 5×12" in saved
     assert "wind = [\n    0,\n    1,\n    0," in Path("mine.toml").read_text()
+
+
+async def test_a_cell_takes_its_highest_sum_while_the_policy_is_not_yet_optimal():
+    async with planning(world="4x3") as app:
+        await app.press("enter n n n")
+        assert "V = the highest = 0.72" in app.panel("Backup of (0,2)").words
+        assert "policy optimal not yet values exact not yet" in app.panel("Sweep 2").words
+
+
+async def test_the_chart_of_changes_falls():
+    """Each sweep shrinks the largest change by at least γ."""
+    async with planning((120, 36), world="4x3") as app:
+        await run_to_the_end(app)
+        rows, columns = app.panel("Largest change").where(app.colour("series1")).nonzero()
+        assert rows[columns.argmin()] + 8 < rows[columns.argmax()]
