@@ -20,6 +20,7 @@ def tune_for_commands() -> None:
     collect_rarely()
     # The matrices are small, and idle BLAS threads cost start-up time and spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    sys.stderr = sys.stderr or io.StringIO()  # if it is closed, `print` would send messages to standard output
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -57,12 +58,17 @@ def tuned_for_the_app() -> Iterator[None]:
     handlers = {number: signal.getsignal(number) for number in signal.valid_signals()}
     _is_ours = True
     collect_rarely()
+    # Textual takes an empty NO_COLOR to mean no colour, though the convention is that it means nothing.
+    if has_empty_no_color := os.environ.get("NO_COLOR") == "":
+        del os.environ["NO_COLOR"]
     # A background thread must hand the interpreter back sooner than the default 5 ms, or keys lag.
     sys.setswitchinterval(0.0005)
     try:
         yield
     finally:
         _is_ours = was_ours
+        if has_empty_no_color:
+            os.environ["NO_COLOR"] = ""
         gc.set_threshold(*thresholds)
         sys.setswitchinterval(interval)
         if not had_frozen:

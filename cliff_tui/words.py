@@ -1,6 +1,7 @@
 """Numbers and names as people read them, shared by the app and the command line."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
@@ -22,6 +23,10 @@ def to_ascii(text: str) -> str:
 def printable(text: object) -> str:
     """Someone else's text, such as a file name, with nothing in it that a terminal would obey."""
     return "".join(char if char.isprintable() else char.encode("unicode_escape").decode() for char in str(text))
+
+
+def file_stem(name: str) -> str:
+    return re.sub(r"\W+", "-", name).strip("-")[:60] or "world"
 
 
 def aligned(text: str, width: int, side: Literal["left", "right", "centre"] = "left") -> str:

@@ -11,7 +11,7 @@ from cliff_tui.api.progress import Reporter
 from cliff_tui.api.results import PathLike, Printable, PrintableList, path_text, writable_path
 from cliff_tui.api.worlds import WorldLike, read_arguments
 from cliff_tui.errors import CliffError, errors_about
-from cliff_tui.files.disk import user_path, write_whole
+from cliff_tui.files.disk import is_for_people, user_path, write_results
 from cliff_tui.files.spreadsheet import csv_bytes
 from cliff_tui.reports import checks
 from cliff_tui.reports.checks import Checked, ExactReport, Unreadable
@@ -127,7 +127,7 @@ def check(
             raise
         row = Unreadable(error.label, error.about(""))
     if csv_path:
-        _write_csv(csv_path, [row])
+        _write_csv(csv_path, [row], force)
     return CheckResult(row, given.values.ascii)
 
 
@@ -168,12 +168,12 @@ def check_all(
             report(done)
     results = CheckResults(found, len(found) == 1 and names == asked, ascii)
     if csv_path:
-        _write_csv(csv_path, results._rows)
+        _write_csv(csv_path, results._rows, force)
     return results
 
 
-def _write_csv(path: Path, rows: Iterable[Checked | Unreadable]) -> None:
-    write_whole((path, csv_bytes([checks.as_csv_row(row) for row in rows])))
+def _write_csv(path: Path, rows: Iterable[Checked | Unreadable], force: bool) -> None:
+    write_results([(path, csv_bytes([checks.as_csv_row(row) for row in rows]))], force)
 
 
 def _files(name: str, skipped: set[str], reporter: Reporter) -> list[str]:
@@ -181,10 +181,19 @@ def _files(name: str, skipped: set[str], reporter: Reporter) -> list[str]:
     with errors_about(name):
         if not user_path(name).is_dir():
             return [name]
-        found = []
-        for folder, inner, files in os.walk(user_path(name), onerror=lambda error: reporter.say(f"Skipped: {error}")):
-            inner[:] = sorted(each for each in inner if not each.startswith((".", "__")))
-            tables = [file for file in sorted(files) if not file.startswith(".") and not _is_description(file, files)]
+        found: list[str] = []
+        seen: set[str] = set()  # a link may lead to a folder that has been marked already
+        above = {str(parent) for parent in user_path(name).resolve().parents}
+        for folder, inner, files in os.walk(
+            user_path(name), onerror=lambda error: reporter.say(f"Skipped: {error}"), followlinks=True
+        ):
+            real, neighbours = os.path.realpath(folder), set(files)
+            if real in seen or real in above:
+                inner.clear()
+                continue
+            seen.add(real)
+            inner[:] = sorted(filter(is_for_people, inner), key=lambda each: (Path(folder, each).is_symlink(), each))
+            tables = [file for file in sorted(files) if is_for_people(file) and not _is_description(file, neighbours)]
             found += [str(Path(folder, file)) for file in tables]
         found = [path for path in found if not skipped or os.path.realpath(path) not in skipped]
         if not found:
@@ -192,5 +201,5 @@ def _files(name: str, skipped: set[str], reporter: Reporter) -> list[str]:
         return found
 
 
-def _is_description(file: str, neighbours: list[str]) -> bool:
+def _is_description(file: str, neighbours: set[str]) -> bool:
     return file.endswith(".json") and (file.endswith(".npy.json") or file.removesuffix(".json") in neighbours)

@@ -18,7 +18,7 @@ from cliff_tui.engine.experiment import MAX_RUNS, Average, check_size, run_exper
 from cliff_tui.engine.jit.kernel import Kernel, is_worth_compiling, least_interpreted_seconds
 from cliff_tui.engine.metrics import METRICS, Metric, usual_metric
 from cliff_tui.errors import CliffError, errors_about
-from cliff_tui.files.disk import write_whole
+from cliff_tui.files.disk import write_results
 from cliff_tui.files.spreadsheet import csv_bytes
 from cliff_tui.reports.comparison import ranking
 from cliff_tui.reports.figure import check_can_plot, figure_bytes, figure_data
@@ -167,7 +167,7 @@ def compare(
         files.append((csv_path, csv_bytes([each.settings.as_dict() | each._totals() for each in results])))
     if plot_path:
         files.append((plot_path, figure_bytes(figure_data(averages, _PLOT_POINTS, curves), results._best(), plot_path)))
-    write_whole(*files)
+    write_results(files, force)
     return results
 
 

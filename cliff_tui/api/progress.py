@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from cliff_tui import process
 from cliff_tui.reports.text import needs_ascii, render
+from cliff_tui.words import printable
 
 if TYPE_CHECKING:
     from cliff_tui.engine.jit.kernel import Kernel
@@ -18,6 +19,7 @@ _SECONDS_BEFORE_BAR = 0.4
 class Reporter:
     def __init__(self, is_shown: bool, ascii: bool) -> None:
         self._is_shown, self._ascii = is_shown, ascii or needs_ascii(sys.stderr)
+        self._has_said_interpreted = False
 
     def say(self, message: str) -> None:
         if self._is_shown:
@@ -28,9 +30,17 @@ class Reporter:
             self.say(f"Note: {notice}")
 
     def load(self, kernel: "Kernel") -> None:
-        if not kernel.is_loaded and not kernel.is_cached:
+        from cliff_tui.engine.jit.kernel import can_compile, why_interpreted
+
+        if kernel.is_loaded or self._has_said_interpreted:
+            return
+        if not kernel.is_cached and can_compile():
             self.say(f"Compiling the fast loop for {kernel.algo}; this happens once and takes a few seconds.")
         kernel.load()
+        if not kernel.is_loaded:
+            self._has_said_interpreted = True
+            obstacle = printable(why_interpreted())
+            self.note([f"{obstacle}, so this runs interpreted. That is much slower, and gives the same results."])
 
     @contextmanager
     def bar(self, label: str, total: int) -> Iterator[Callable[[int], None]]:

@@ -78,10 +78,13 @@ class TableResult(Printable):
 
     def save(self, path: PathLike, *, force: bool = False) -> None:
         """Write `q` as a .npy file, with its description beside it. An existing file is replaced only with `force`."""
-        from cliff_tui.tables.store import save_table
-
         check_can_write_table(path, force)
-        save_table(user_path(path_text(path)), self._saveable)
+        self._save_where_checked(path, force)
+
+    def _save_where_checked(self, path: PathLike, force: bool) -> None:
+        from cliff_tui.tables.store import save_result
+
+        save_result(user_path(path_text(path)), self._saveable, force)
         self._saved_as = path_text(path)
 
 

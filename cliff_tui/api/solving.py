@@ -126,5 +126,5 @@ def solve(
     planner = planner_for(setup, method, in_place) if sweeps is not None or setup.settings.policy else None
     result = SolveResult(setup, planner, sweeps)
     if out is not None:
-        result.save(out, force=force)
+        result._save_where_checked(out, force)
     return result

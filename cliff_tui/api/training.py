@@ -106,7 +106,7 @@ def train(
     _learn(run, reporter)
     result = TrainResult(run, notices)
     if out is not None:
-        result.save(out, force=force)
+        result._save_where_checked(out, force)
     return result
 
 

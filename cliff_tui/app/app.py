@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
 
+from textual import events
 from textual.app import SystemCommand
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
@@ -16,6 +17,7 @@ from cliff_tui.app.modes import MODES, screen_class
 from cliff_tui.app.screen import ModeScreen
 from cliff_tui.app.session import Session
 from cliff_tui.app.train.trainings import Trainings
+from cliff_tui.app.typeahead import Typeahead
 from cliff_tui.errors import INTERRUPTED, CliffError
 from cliff_tui.words import listed
 
@@ -27,8 +29,13 @@ class CliffApp(ThemedApp):
     def __init__(self, session: Session, mode: str = "train") -> None:
         self.session, self.DEFAULT_MODE = session, mode  # type: ignore[misc]
         super().__init__(session.ascii, session.opens_dark, Path(__file__).with_name("style.tcss"))
+        self.typeahead = Typeahead(self, super().on_event)
         for name in MODES if mode in MODES else [mode]:
             self.add_mode(name, lambda name=name: screen_class(name)(session))  # type: ignore[misc]
+
+    async def on_event(self, event: events.Event) -> None:
+        is_from_user = isinstance(event, events.InputEvent | events.Paste) and not event.is_forwarded
+        await (self.typeahead.add(event) if is_from_user else super().on_event(event))
 
     def on_ready(self) -> None:
         process.collect_new_objects_only()
@@ -42,6 +49,13 @@ class CliffApp(ThemedApp):
     def stop_soon(self, status: int) -> None:
         """Safe in a signal handler: the terminal is restored on the way out."""
         asyncio.get_running_loop().call_soon_threadsafe(partial(self.exit, return_code=status))
+
+    def action_command_palette(self) -> None:
+        """Textual gives each palette the same id, which clashes with one that is still closing."""
+        from textual.command import CommandPalette
+
+        if isinstance(self.screen, ModeScreen):
+            self.push_screen(CommandPalette())
 
     def action_show(self, mode: str) -> None:
         self.clear_notifications()

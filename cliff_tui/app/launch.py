@@ -7,6 +7,8 @@ from cliff_tui import process
 from cliff_tui.app.session import Session
 from cliff_tui.errors import INTERRUPTED, CliffError
 
+_CRASHED = 1  # Textual's return code after an error
+
 
 def check_for_terminal(otherwise: str = "Without one, use cliff-tui train, solve, check or compare") -> None:
     if "ipykernel" in sys.modules and not sys.stdin.isatty():
@@ -23,8 +25,20 @@ def run_app(session: Session, mode: str) -> None:
 
         app = CliffApp(session, mode)
         signal.signal(signal.SIGTERM, lambda number, _: app.stop_soon(128 + number))
-        app.run()
+        try:
+            app.run()
+        except Exception:
+            _rescue(session)
+            raise
+        if app.return_code == _CRASHED:
+            _rescue(session)
     if app.return_code == INTERRUPTED:
         raise KeyboardInterrupt
     if app.return_code:
         raise SystemExit(app.return_code)
+
+
+def _rescue(session: Session) -> None:
+    from cliff_tui.app.rescue import rescue
+
+    print("cliff-tui has crashed. That is our fault, not yours.", *rescue(session), sep="\n", file=sys.stderr)

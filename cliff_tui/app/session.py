@@ -31,6 +31,9 @@ class Session:
             self._states[kind] = kind(self)
         return self._states[kind]
 
+    def has(self, kind: Callable[["Session"], object]) -> bool:
+        return kind in self._states
+
 
 class Narration(NamedTuple):
     """One line for the top of the screen. The later parts are left out where there is no room."""

@@ -190,5 +190,5 @@ def compare(as_json: bool, **flags: Any) -> None:
     Any numeric setting takes a comma list (--alpha 0.1,0.5,1), and every combination is run.
     """
     results = cliff_tui.compare(progress=True, **given(flags))
-    is_coloured = not as_json and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    is_coloured = not as_json and sys.stdout and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
     show(results.coloured() if is_coloured else results, as_json)

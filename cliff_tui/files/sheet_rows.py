@@ -10,7 +10,7 @@ from cliff_tui.files.cells import parse_cell
 
 _COMMA_NUMBER = re.compile(r"[-+]?\d+,\d+(?:[eE][-+]?\d+)?")
 _MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
-_NOT_DATA = re.compile(r"\s*(?:#(?!N/A|[A-Z/0]+[!?])|//|sep=|\[\d+ rows x|[-=+|: ]*[-=]{3}[-=+|: ]*$)")
+_NOT_DATA = re.compile(r"\s*+(?:#(?!N/A|[A-Z/0]+[!?])|//|sep=|\[\d+ rows x|(?=[-=+|: ]*+$).*?[-=]{3})")
 # A name with spaces in it, then numbers set two spaces apart: "dining room  0.0  NaN".
 _LONG_NAME = re.compile(r"[^\W\d]\S*(?: \w\S*)+ +(?:(?:-?[\d.]+|NaN|-inf|-)  +)+(?:-?[\d.]+|NaN|-inf|-)$")
 

@@ -18,7 +18,7 @@ from cliff_tui.settings.value_types import (
     ValueType,
     Whole,
 )
-from cliff_tui.words import number, unknown_name
+from cliff_tui.words import number, printable, unknown_name
 from cliff_tui.worlds.world import MAX_REWARD, Rules
 
 PRESETS: dict[str, dict[str, object]] = {
@@ -126,7 +126,7 @@ class Settings:
             return self.algorithm.title
         if name == "visits":
             return "first visits" if value == "first" else "every visit"
-        return f"{SPECS[name].label} {number(value, 4) if isinstance(value, float) else value}"
+        return f"{SPECS[name].label} {number(value, 4) if isinstance(value, float) else printable(value)}"
 
 
 # Settings go by their flags' names; `lambda` and `from` need an underscore only as attributes and keywords.

@@ -2,13 +2,14 @@
 
 import hashlib
 import json
+import os
 from collections.abc import Collection
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from cliff_tui.arrays import Floats, Ints
 from cliff_tui.errors import CliffError, errors_about
-from cliff_tui.files.disk import check_writable, read_bytes, write_whole
+from cliff_tui.files.disk import check_writable, one_save_at_a_time, read_bytes, saving_beside_newcomers, write_whole
 from cliff_tui.files.npy import npy_bytes
 from cliff_tui.settings.settings import SPECS, Overrides, names_in
 from cliff_tui.settings.setup import Setup
@@ -71,9 +72,21 @@ def save_table(path: Path, table: Saveable) -> None:
         "layout": {"axes": layout.axes, "order": layout.order},
     } | ({"policy": policy} if policy else {})
     # The description is written first and keeps the old table's entry, so a kill between the two leaves them matched.
-    kept = [old for old in _entries_for_existing(path) if old["sha256"] != entry["sha256"]]
-    description = json.dumps({"format": FORMAT, "tables": [entry, *kept]}, indent=1, allow_nan=False) + "\n"
-    write_whole((description_path(path), description.encode()), (path, data))
+    with one_save_at_a_time():
+        kept = [old for old in _entries_for_existing(path) if old["sha256"] != entry["sha256"]]
+        description = json.dumps({"format": FORMAT, "tables": [entry, *kept]}, indent=1, allow_nan=False) + "\n"
+        write_whole((description_path(path), description.encode()), (path, data))
+
+
+def save_result(path: Path, table: Saveable, replace: bool) -> None:
+    """Save the outcome of a command whose path was checked when it began."""
+    with saving_beside_newcomers([path], replace, _is_taken) as (place,):
+        save_table(place, table)
+
+
+def _is_taken(path: Path) -> bool:
+    description_file = description_path(path)
+    return os.path.exists(path) or (os.path.exists(description_file) and _entries_or_none(description_file) is None)  # noqa: PTH110 (never raises)
 
 
 def read_description(path: Path, data: bytes) -> Description | None:

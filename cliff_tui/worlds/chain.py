@@ -9,8 +9,7 @@ from cliff_tui.worlds.world import World
 
 _DENSE_STATES = 200
 _NEGLIGIBLE = 1e-13
-# Beyond this many steps, squaring a dense matrix is quicker than stepping a sparse one.
-_LONGEST_WALK = 500_000
+_LONGEST_WALK, _SETTLING_STEPS, _STRIDES = 100_000, 20_000, 1000
 
 
 def transitions(world: World, probability: Floats) -> Any:
@@ -49,8 +48,23 @@ def expected_visits(matrix: Any, start: Floats, steps: int) -> Floats:
             occupancy[occupancy < 1e-200] = 0  # subnormal numbers are slow
             if occupancy.sum() < _NEGLIGIBLE:
                 break
-        if step == 20_000 and steps > _LONGEST_WALK:
-            return _by_squaring(matrix.toarray(), start, steps)
+        if step + 1 == _SETTLING_STEPS and steps > _LONGEST_WALK:
+            coarse, fine = (_by_strides(forward, occupancy, steps - _SETTLING_STEPS, n * _STRIDES) for n in (1, 2))
+            return visits + (2 * fine - coarse).clip(0)  # Richardson's extrapolation: good to about a millionth
+    return visits
+
+
+def _by_strides(forward: Any, occupancy: Floats, steps: int, n_strides: int) -> Floats:
+    """Backward Euler, which can take many steps at once now that the occupancy changes only slowly."""
+    from scipy.sparse import eye_array
+    from scipy.sparse.linalg import splu
+
+    stride, visits = steps / n_strides, np.zeros_like(occupancy)
+    solve = splu(((1 + stride) * eye_array(len(occupancy)) - stride * forward).tocsc()).solve
+    for _ in range(n_strides):
+        occupancy = solve(occupancy)
+        occupancy[occupancy < 1e-200] = 0
+        visits += stride * occupancy
     return visits
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 from rich.cells import cell_len
+from textual import events
 from textual.strip import Strip
 
 from cliff_tui.app.app import CliffApp
@@ -16,6 +17,8 @@ from cliff_tui.app.session import Session
 from cliff_tui.app.train.trainings import Trainings
 from cliff_tui.app.watch.watcher import Watcher
 from tests.setups import set_up
+
+_SPELT = {"+": "plus", "-": "minus", "?": "question_mark", "[": "left_square_bracket", "]": "right_square_bracket"}
 
 
 class Patch(NamedTuple):
@@ -90,9 +93,20 @@ class Driver:
     async def press(self, keys, then=2.0):
         """After each key, the character has `then` seconds to move, though nothing else does."""
         for key in keys.split():
-            await self.pilot.press(key)
+            await self.send(key)
             await self.settle()
             await self.animate(then)
+
+    async def send(self, *keys):
+        """All at once, as from a quick typist or a slow connection."""
+        for key in keys:
+            self.app.post_message(events.Key(_SPELT.get(key, key), key if len(key) == 1 else None))
+        await self._take_keys()
+
+    async def _take_keys(self):
+        """Not with the pilot, which would wait on the widgets of a dialog that closes meanwhile."""
+        while (self.app.typeahead.is_busy or self.app.message_queue_size) and self.app.return_code is None:
+            await asyncio.sleep(0)
 
     async def animate(self, seconds):
         if self.app.is_running and isinstance(self.app.screen, ModeScreen):

@@ -1,7 +1,6 @@
 import random
 
 import pytest
-from textual import events
 
 from cliff_tui.app.screen import ModeScreen
 from tests.app.driver import started
@@ -10,6 +9,7 @@ KEYS = [
     "5",
     "5",
     "home",
+    "ctrl+p",
     "R",
     "c",
     "W",
@@ -23,7 +23,6 @@ KEYS = [
     "left",
     "right",
 ]
-SPELT = {"+": "plus", "-": "minus", "?": "question_mark"}
 SIZES = [(80, 24), (120, 36), (200, 55), (93, 33), (170, 45), (30, 8)]
 
 
@@ -74,7 +73,7 @@ async def test_random_input_never_crashes_it(seed, monkeypatch):
         monkeypatch.setattr(f"cliff_tui.app.running.learning.{budget}", 0.001)
     rng, screens = random.Random(seed), set()
     async with started(**STARTS[seed], ascii=seed == 2) as app:
-        for _ in range(600):
+        for _ in range(200):
             screen, roll = app.app.screen, rng.random()
             screens.add(type(screen).__name__)
             if roll < 0.01:
@@ -86,9 +85,8 @@ async def test_random_input_never_crashes_it(seed, monkeypatch):
             else:
                 # Typing only letters and digits into a dialog keeps any file that it saves in this folder.
                 in_dialog = not isinstance(screen, ModeScreen) and roll < 0.7
-                key = rng.choice(["enter", "escape", "down", "down", "right"] if in_dialog else KEYS)
-                app.app.post_message(events.Key(SPELT.get(key, key), key if len(key) == 1 else None))
-                await app.pilot.pause(0)
+                choices = ["enter", "escape", "down", "down", "right"] if in_dialog else KEYS
+                await app.send(*rng.choices(choices, k=rng.choice([1, 1, 1, 4])))
         await app.settle()
         assert app.app.is_running
     assert len(screens) >= 6

@@ -6,10 +6,11 @@ import pytest
 from cliff_tui.algorithms.catalogue import ALGORITHMS, CONTROL, PREDICTION
 from cliff_tui.engine import loop
 from cliff_tui.engine.history import History
-from cliff_tui.engine.jit import cache, kernel
+from cliff_tui.engine.jit import kernel
 from cliff_tui.engine.run import Run
 from cliff_tui.engine.timeline import Timeline
 from cliff_tui.errors import CliffError
+from cliff_tui.files import folders
 from cliff_tui.settings.settings import Overrides
 from tests.setups import set_up
 
@@ -115,8 +116,8 @@ def test_history_stays_bounded_and_true():
 
 def test_a_cache_that_cannot_be_written_still_gives_compiled_code(monkeypatch, write):
     monkeypatch.setattr(kernel, "_loaded", {})
-    monkeypatch.setattr(kernel, "cache_folder", cache.cache_folder.__wrapped__)
-    monkeypatch.setenv(cache.CACHE_VARIABLE, f"{write('a-file', '')}/cache")
+    monkeypatch.setattr(kernel, "cache_folder", folders.cache_folder.__wrapped__)
+    monkeypatch.setenv(folders.CACHE_VARIABLE, f"{write('a-file', '')}/cache")
     run = Run(set_up({}))
     run.kernel.load()
     assert run.kernel.is_loaded

@@ -25,10 +25,10 @@ def test_a_full_disk_leaves_the_earlier_files_and_no_litter(monkeypatch):
 
 
 def test_a_read_only_folder_is_refused_before_the_work(monkeypatch):
-    def refuse(**_):
+    def refuse(*_, **__):
         raise PermissionError(errno.EACCES, "Permission denied")
 
-    monkeypatch.setattr("tempfile.TemporaryFile", refuse)
+    monkeypatch.setattr("pathlib.Path.touch", refuse)
     with pytest.raises(CliffError, match=r"q\.npy: permission denied"):
         check_writable(Path("q.npy"), replace=False)
 

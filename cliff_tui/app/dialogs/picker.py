@@ -14,7 +14,7 @@ from textual.widgets.option_list import Option
 
 from cliff_tui.app.dialogs.base import Dialog
 from cliff_tui.errors import CliffError, errors_about
-from cliff_tui.files.disk import user_path
+from cliff_tui.files.disk import is_for_people, user_path
 from cliff_tui.words import aligned, printable, shortened
 
 _MOST_FILES = 500
@@ -82,9 +82,7 @@ class Picker(Dialog):
     def _browse(self, folder: Path) -> None:
         try:
             with errors_about(folder), os.scandir(folder) as entries:
-                found = sorted(
-                    (entry.is_dir(), entry.name) for entry in entries if not entry.name.startswith((".", "__"))
-                )
+                found = sorted((entry.is_dir(), entry.name) for entry in entries if is_for_people(entry.name))
         except CliffError as error:
             self.complain(str(error))
             found = []

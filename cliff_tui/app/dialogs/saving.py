@@ -1,6 +1,5 @@
 """Asks for a file's name, and asks again before replacing one."""
 
-import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -14,13 +13,13 @@ from cliff_tui.engine.run import Run
 from cliff_tui.errors import CliffError, errors_about
 from cliff_tui.files.disk import check_writable, user_path
 from cliff_tui.tables.store import Saveable, check_can_save, save_table, saveable
-from cliff_tui.words import printable
+from cliff_tui.words import file_stem, printable
 
 
 class SaveAs(Dialog):
     def __init__(self, what: str, name: str, suffix: str, write: Callable[[Path], None]) -> None:
         super().__init__(f"Save the {what}", "enter: save · esc: cancel")
-        self._stem, self._suffix, self._write = re.sub(r"\W+", "-", name).strip("-") or "world", suffix, write
+        self._stem, self._suffix, self._write = file_stem(name), suffix, write
 
     def compose_box(self) -> Iterable[Widget]:
         yield Static(self.plain("File name, in the current folder unless you give a path:"))

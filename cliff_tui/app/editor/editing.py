@@ -96,11 +96,14 @@ class Editing:
         while self.problem and self.can_undo:
             self.undo()
 
-    def save(self, path: Path) -> None:
+    def write(self, path: Path) -> None:
         """The file holds the rules in force too, so that it opens as it was seen."""
         rules = self.training.setup.settings.only("fall", "slip", "start").checked
         grid = replace(self.tiled_draft, settings={**self.draft.settings, **rules})
         write_whole((path, format_world(grid).encode()))
+
+    def save(self, path: Path) -> None:
+        self.write(path)
         self._saved = replace(self.draft, name=printable(path.stem))
         self._apply()
 

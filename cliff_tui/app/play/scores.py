@@ -11,17 +11,15 @@ from typing import Any
 
 from cliff_tui.app.play.levels import LEVELS, MOST_STARS, Level, Result
 from cliff_tui.errors import CliffError, errors_about
-from cliff_tui.files.disk import MAX_BYTES, user_path, write_whole
+from cliff_tui.files.disk import MAX_BYTES, write_whole
+from cliff_tui.files.folders import data_folder
 
-DATA_VARIABLE = "CLIFF_TUI_DATA"
 FORMAT = 1
 _LOCK_SECONDS = 1.0
 
 
 def scores_path() -> Path:
-    import platformdirs
-
-    return user_path(os.environ.get(DATA_VARIABLE) or platformdirs.user_data_dir("cliff-tui")) / "scores.json"
+    return data_folder() / "scores.json"
 
 
 class Scores:

@@ -9,7 +9,7 @@ from cliff_tui.app.running.background import Background
 from cliff_tui.app.running.learning import loading_note
 from cliff_tui.arrays import Floats
 from cliff_tui.engine.experiment import run_experiment
-from cliff_tui.engine.jit.kernel import Kernel
+from cliff_tui.engine.jit.kernel import Kernel, why_interpreted
 from cliff_tui.errors import CliffError
 from cliff_tui.settings.settings import Overrides
 from cliff_tui.settings.setup import Setup
@@ -55,7 +55,7 @@ class Averaging:
         """Start on any of these that is not done yet."""
         length = Overrides(episodes=min(episodes, MOST_EPISODES))
         self._wanted = [(setup.changed(length), min(stride, 32)) for setup in setups]
-        missing = [job for job in self._wanted if job not in self._done]
+        missing = [job for job in self._wanted if job not in self._done and not why_interpreted()]
         self.is_busy = bool(missing)
         kernels = [Kernel.for_setup("repeat", setup) for setup, _ in missing]
         for kernel in kernels:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from cliff_tui.app.running.pace import Pace
 from cliff_tui.app.session import ModeState
-from cliff_tui.engine.jit.kernel import Kernel, is_worth_compiling
+from cliff_tui.engine.jit.kernel import Kernel, is_worth_compiling, why_interpreted
 from cliff_tui.engine.run import NO_LIMIT, Run
 from cliff_tui.errors import CliffError
 from cliff_tui.reports.sources import describe_source
@@ -135,5 +135,5 @@ class Learning(ModeState):
 def loading_note(kernels: Sequence[Kernel]) -> str:
     loading = [kernel for kernel in kernels if kernel.is_loading]
     if not loading:
-        return ""
+        return " · slow: no Numba" if why_interpreted() else ""
     return " · loading" if all(kernel.is_cached for kernel in loading) else " · compiling, first time only"

@@ -58,6 +58,13 @@ class TrainScreen(ModeScreen):
             works=lambda state: state.explores,
         ),
         Key("r", "Reset", "Start again from a blank table", Training.reset),
+        Key(
+            "u",
+            "",
+            "Bring back the table from before a reset",
+            Training.bring_back,
+            works=lambda state: bool(state.earlier_runs),
+        ),
         SWITCH,
         *(
             key._replace(works=lambda state: state.explores)

@@ -1,6 +1,7 @@
 """Train: one agent that runs, steps and steps back."""
 
 import random
+from collections import deque
 from dataclasses import replace
 
 import numpy as np
@@ -45,14 +46,30 @@ class Training(Learning):
         self.has_been_edited = False
         self._switched_to: str | None = None  # as the user chose it
         self._throttle = Throttle()
-        self._replaced: Timeline | None = None
+        self.earlier_runs: deque[Run] = deque()  # those that were set aside, the latest last
         self._begin(Timeline(Run(setup, table)))
 
     def restart(self, setup: Setup, table: Floats | None = None) -> None:
-        """Going back from the new run's first step brings the old one back."""
-        if self.run.steps or self._replaced is None:
-            self._replaced = self.timeline
+        self._set_aside()
         self._begin(Timeline(Run(setup, table)))
+
+    def bring_back(self) -> str:
+        """The run that was last set aside. This one goes to the far end of the queue, so each comes round in turn."""
+        if not self.earlier_runs:
+            raise CliffError("There is no earlier run.")
+        self.pause()
+        run, definition, has_learnt = self.earlier_runs.pop(), self.world.definition, bool(self.run.steps)
+        if has_learnt:
+            self.earlier_runs.appendleft(self.run)
+        self._begin(Timeline(run))
+        if isinstance(definition, Grid) and run.world.definition != definition:
+            self.change_grid(definition)
+        more = " Press u again for another." if self.earlier_runs else ""
+        return f"This is the run that you had before, with {counted(run.episodes, 'episode')}.{more}"
+
+    def _set_aside(self) -> None:
+        if self.run.steps or not self.earlier_runs:
+            self.earlier_runs.append(self.run)
 
     def _begin(self, timeline: Timeline) -> None:
         self.timeline, self.fast_forward = timeline, None
@@ -252,17 +269,15 @@ class Training(Learning):
             return None
         self._take_over(is_stepping=True)
         settings = self.setup.settings
-        if self._replaced and not self.run.steps:
-            self._begin(self._replaced)
-            self._replaced = None
-            return "This is the run that you had before."
+        if self.earlier_runs and not self.run.steps:
+            return self.bring_back()
         if not self.timeline.back():
             raise CliffError("This is as far back as it goes." if self.run.steps else "This is the first step.")
         return None if self.setup.settings == settings else "This is before you changed the parameters."
 
     def reset(self) -> str:
         self.restart(self.setup.changed(Overrides(from_=None)))
-        return "Started again. Going back past the first step undoes that."
+        return "Started again. Press u at any time to have the old table back."
 
     def switch_panel(self) -> None:
         names = ["update", "verdict", "chart", *(["about"] if self.about else [])]
@@ -316,13 +331,16 @@ class Training(Learning):
         setup = self.setup.in_world(grid)
         check_finite(setup)
         if grid.shape != self.world.shape:
-            self._begin(Timeline(Run(setup, self.run.table_resized_for(setup))))
-            self._replaced = self.clicked_state = None
+            table = self.run.table_resized_for(setup)
+            if self.run.steps and np.less(grid.shape, self.world.shape).any():
+                self._set_aside()
+            self._begin(Timeline(Run(setup, table)))
+            self.clicked_state = None
             return
         # A cell that is painted over gets its values back if it becomes ground again.
         self._earlier_values = np.where(self.world.terminal[:, None], self._earlier_values, self.run.q)
         self.timeline = Timeline(self.run.continued(setup, self._earlier_values))
-        self._replaced = self.rollout = self.unwinding = None
+        self.rollout = self.unwinding = None
 
     def _unwind_any_updates(self, is_playing: bool) -> None:
         self.unwinding = None

@@ -1,8 +1,11 @@
 """An agent for each world that has been opened, so that choosing another loses neither a table nor an edit."""
 
+from itertools import chain, count
+
 from cliff_tui.analysis.solve import check_finite
 from cliff_tui.app.session import Session
 from cliff_tui.app.train.training import Training
+from cliff_tui.engine.run import Run
 from cliff_tui.errors import CliffError
 from cliff_tui.settings.settings import Overrides, names_in
 from cliff_tui.settings.setup import set_up
@@ -24,6 +27,11 @@ class Trainings:
     def titles(self) -> dict[str, str]:
         return {name: training.world.definition.title for name, training in self._by_name.items()}
 
+    @property
+    def runs(self) -> list[Run]:
+        """Those that were set aside too."""
+        return [run for each in self._by_name.values() for run in (each.run, *each.earlier_runs)]
+
     def on_map_of(self, world: World) -> Training | None:
         """The agent whose table suits this world: the current one if it can be."""
         trainings = [each for each in (self.current, *self._by_name.values()) if not each.setup.settings.policy]
@@ -38,6 +46,8 @@ class Trainings:
             carried = settings.only(*learner, "seed", *names_in("layout", "screen"))
             setup = set_up(carried | Overrides(world=name))
             check_finite(setup)
+            if name in self._by_name and self._by_name[name].run.steps:
+                self._by_name[self._unused(f"{name}, as it was")] = self._by_name[name]
             self._by_name[name] = Training(setup, is_paused=self._opens_paused)
         self.current = self._by_name[name]
 
@@ -52,8 +62,12 @@ class Trainings:
             self.current.pace.end_schedule()
         else:
             key = f"{setup.world.name}, from {name}" if setup.world.name in self._by_name else setup.world.name
-            self.current = self._by_name[key] = Training(setup, table, self._opens_paused)
+            self.current = self._by_name[self._unused(key)] = Training(setup, table, self._opens_paused)
         return "; ".join([f"Learning on from {printable(name)}", *notices])
+
+    def _unused(self, name: str) -> str:
+        names = chain([name], (f"{name} ({number})" for number in count(2)))
+        return next(each for each in names if each not in self._by_name)
 
 
 def _has_changed_on_disk(name: str, training: Training) -> bool:

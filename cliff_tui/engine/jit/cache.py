@@ -1,16 +1,12 @@
-"""Where compiled code is kept, and which source it was compiled from."""
+"""Which source cached code was compiled from, and whether it is still as it was written."""
 
-import atexit
 import hashlib
 import importlib.util
-import os
-import shutil
 import sys
-import tempfile
 from functools import cache
 from pathlib import Path
 
-CACHE_VARIABLE = "CLIFF_TUI_CACHE"
+_SEAL = "sha256"
 _PACKAGE = Path(__file__).parents[2]
 
 
@@ -22,19 +18,21 @@ def compiled_modules() -> list[str]:
     ]
 
 
-@cache
-def cache_folder() -> Path:
-    """The user's cache folder or, where that cannot be written, one that lasts as long as the process."""
-    import platformdirs
-
-    folder = Path(os.environ.get(CACHE_VARIABLE) or platformdirs.user_cache_dir("cliff-tui"))
+def is_intact(folder: Path) -> bool:
+    """Numba runs cached machine code unchecked, so a damaged file would crash the process."""
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
+        return (folder / _SEAL).read_bytes() == _checksum(folder)
     except OSError:
-        folder = Path(tempfile.mkdtemp(prefix="cliff-tui-"))
-        atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    return folder
+        return False
+
+
+def seal(folder: Path) -> None:
+    if any(folder.glob("*/*.nbc")):
+        (folder / _SEAL).write_bytes(_checksum(folder))
+
+
+def _checksum(folder: Path) -> bytes:
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(folder.glob("*/*.nb[ci]")))).digest()
 
 
 @cache

@@ -16,8 +16,9 @@ from cliff_tui import process
 from cliff_tui.algorithms.buffers import floats, ints
 from cliff_tui.algorithms.catalogue import ALGORITHMS
 from cliff_tui.engine import batch, loop
-from cliff_tui.engine.jit.cache import CACHE_VARIABLE, cache_folder, source_version
+from cliff_tui.engine.jit.cache import is_intact, seal, source_version
 from cliff_tui.engine.state import new_simulation
+from cliff_tui.files.folders import CACHE_VARIABLE, cache_folder
 from cliff_tui.settings.settings import Overrides
 from cliff_tui.settings.setup import Setup, set_up
 from cliff_tui.settings.value_types import AVERAGING
@@ -27,6 +28,7 @@ _INTERPRETED_UPDATE, _IMPORT_SECONDS, _COMPILE_SECONDS = 2.5e-6, 0.7, 2.5
 
 _loaded: dict["Kernel", Callable[..., Any]] = {}
 _requests: dict["Kernel", threading.Thread] = {}
+_obstacles: list[str] = []  # why nothing can be compiled, once that has been found
 _lock = threading.Lock()
 _one_child = threading.Lock()  # several compilers at once would leave the app no core
 
@@ -62,7 +64,7 @@ class Kernel(NamedTuple):
 
     @property
     def is_cached(self) -> bool:
-        return any(self._folder.glob("*/*.nbc"))
+        return is_intact(self._folder)
 
     @property
     def is_loading(self) -> bool:
@@ -77,17 +79,26 @@ class Kernel(NamedTuple):
         return cache_folder() / source_version() / "-".join(map(str, self))
 
     def load(self) -> None:
-        """Load the code, compiling it if it is not cached."""
+        """Load the code, compiling it if it is not cached. Without Numba it stays interpreted."""
         if self.is_loaded:
             return
         with _lock:
             process.collect_rarely()
-            try:
-                _loaded[self] = self._compile(self._folder)
-            except Exception:  # a damaged or full cache fails in many ways, and compiling afresh mends them all
-                shutil.rmtree(self._folder, ignore_errors=True)
-                _loaded[self] = self._compile(None)
+            if can_compile():
+                _loaded[self] = self._compile_with_cache()
             process.collect_new_objects_only()
+
+    def _compile_with_cache(self) -> Callable[..., Any]:
+        if not is_intact(self._folder):
+            shutil.rmtree(self._folder, ignore_errors=True)
+        try:
+            compiled = self._compile(self._folder)
+            if not is_intact(self._folder):
+                seal(self._folder)
+        except Exception:  # a full or vanishing cache fails in many ways, and doing without mends them all
+            shutil.rmtree(self._folder, ignore_errors=True)
+            return self._compile(None)
+        return compiled
 
     def load_in_background(self) -> None:
         if not self.is_loaded and self not in _requests:
@@ -118,6 +129,26 @@ class Kernel(NamedTuple):
                 atexit.register(child.kill)
                 child.wait()
         self.load()
+
+
+def why_interpreted() -> str | None:
+    """Known only after an attempt to load."""
+    return _obstacles[0] if _obstacles else None
+
+
+def can_compile() -> bool:
+    """It takes a slow import to find out."""
+    if _obstacles:
+        return False
+    process.collect_rarely()
+    try:
+        import numba
+    except (ImportError, OSError) as error:
+        is_missing = getattr(error, "name", "") == "numba"
+        _obstacles.append("Numba is not installed" if is_missing else f"Numba cannot be loaded ({error})")
+    else:
+        _obstacles.extend(["NUMBA_DISABLE_JIT is set"] if numba.config.DISABLE_JIT else [])
+    return not _obstacles
 
 
 def least_interpreted_seconds(setup: Setup) -> float:
