@@ -10,6 +10,7 @@ from cliff_tui.algorithms.buffers import Buffer
 from cliff_tui.arrays import Floats
 
 LOWEST = -sys.float_info.max  # an action that is not allowed holds -inf, and every other value is at least this
+_FEW_ACTIONS = 9  # scanning so few is quicker than a branch that may be guessed wrong
 
 
 @dataclass(slots=True)
@@ -50,6 +51,9 @@ class QTable:
         old = values[row + action]
         values[row + action] = value
         if value == old or (old < self.best_value[state] and value < self.best_value[state]):
+            return
+        if n_actions > _FEW_ACTIONS and value > self.best_value[state]:
+            self.best_value[state], self.best_action[state], self.n_best[state] = value, action, 1
             return
         best = values[row]
         for other in range(1, n_actions):

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -134,9 +135,10 @@ def axes_of(world: World) -> list[str]:
     return list(_AXES_BY_KIND[type(world.definition)])
 
 
-def axes_fitting(world: World, shape: tuple[int, ...]) -> list[str]:
+@lru_cache(maxsize=32)
+def axes_fitting(world: World, shape: tuple[int, ...]) -> tuple[str, ...]:
     """Axes of length one are ignored on both sides."""
-    return [name for name in axes_of(world) if _squeezed(Layout(name).shape(world)) == _squeezed(shape)]
+    return tuple(name for name in axes_of(world) if _squeezed(Layout(name).shape(world)) == _squeezed(shape))
 
 
 def _sizes(world: World) -> dict[str, int]:
