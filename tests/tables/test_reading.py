@@ -26,7 +26,9 @@ def trained(name="cliff", slip=0, **how):
 @given(st.sampled_from(list(GRID_AXES)), st.sampled_from(ORDERS), st.booleans())
 def test_every_layout_is_recognised_and_read_back(axes, order, bottom_up):
     np.save("q.npy", saved_as(trained(), (4, 12), order, axes, bottom_up))
-    table = OPENER.open("q.npy")
+    # A bare policy that is transposed, upside down and says "right" wherever it has not been could be another map's.
+    needs_world = (axes, order[0], bottom_up) == ("columns,rows", "R", True)
+    table = (Opener(Overrides(world="cliff")) if needs_world else OPENER).open("q.npy")
     truth = (axes, order, "bottom" if bottom_up else "top")
     found = [(each.layout.axes, each.layout.order, each.layout.row_zero) for each in table.readings]
     assert truth in found
