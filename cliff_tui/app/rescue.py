@@ -33,7 +33,7 @@ def _work_in(session: Session) -> Iterator[tuple[str, Callable[[Path], None]]]:
     for editing in session.state(Edits).unsaved if session.has(Edits) else ():
         yield f"{file_stem(editing.draft.name)}.toml", editing.write
     for run in session.state(Trainings).runs if session.has(Trainings) else ():
-        if run.steps:
+        if not run.is_blank:
             yield f"{file_stem(f'{run.world.name} {run.settings.algo}')}.npy", partial(_save_run, run)
 
 

@@ -147,6 +147,11 @@ class Run:
             self, self.steps, self.block.copy(), self.returns, self.lengths, self.errors, self.episode_room
         )
 
+    @property
+    def is_blank(self) -> bool:
+        """It has taken no step, and was given no values to begin with."""
+        return not self.steps and bool(np.isin(self.q, (0, self.settings.initial_q, -np.inf)).all())
+
     def continued(self, setup: Setup, earlier_values: Floats | None = None, resets_epsilon: bool = False) -> "Run":
         """A run with other settings or in an edited world, that carries on with this one's table and counts.
 

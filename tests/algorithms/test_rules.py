@@ -5,6 +5,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from cliff_tui.algorithms.q_table import QTable
 from cliff_tui.engine.run import Run
 from cliff_tui.settings.settings import Overrides
 from cliff_tui.worlds.grid import Grid
@@ -211,3 +212,12 @@ def test_a_slip_goes_to_each_side_as_often():
 def test_the_table_cannot_be_written_behind_the_agents_back():
     with pytest.raises(ValueError, match="read-only"):
         corridor("q-learning").q[0, UP] = 5
+
+
+@pytest.mark.parametrize("n_actions", [4, 64])
+def test_a_states_best_action_is_kept_up_to_date_through_any_writes(n_actions):
+    rng, Q = np.random.default_rng(1), QTable.from_array(np.zeros((1, n_actions)))
+    for write in range(2000):
+        Q[0, int(rng.integers(n_actions))] = float(rng.integers(-3, 3) + write // 100)
+        row = Q.as_array()[0]
+        assert (Q.max(0), Q.argmax(0), Q.n_best[0]) == (row.max(), row.argmax(), (row == row.max()).sum())

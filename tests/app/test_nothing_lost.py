@@ -45,6 +45,12 @@ async def test_rows_that_were_cut_off_come_back_with_their_values(write):
         assert (app.run.q != 0).sum() == 2
 
 
+async def test_a_table_that_has_only_been_resized_is_not_taken_for_blank(write):
+    async with started(world=write("field.txt", "S.G\n...\n")) as app:
+        await app.press("n r down right e r escape r u")
+        assert (app.run.q != 0).sum() == 2
+
+
 async def test_a_world_that_changed_on_disk_keeps_its_old_agent(write):
     async with started(world=write("field.txt", "S..G\n")) as app:
         await app.press("right w")
@@ -71,7 +77,7 @@ async def test_two_enters_in_the_palette_run_its_command_once():
             await app.pilot.pause(0.02)
         await app.send("down", "enter", "enter", "ctrl+p", "escape", "ctrl+p", "escape")
         assert type(app.app.screen).__name__ == "TrainScreen"
-        assert len(app.training.earlier_runs) == 1
+        assert len(app.training.earlier) == 1
 
 
 def test_a_crash_saves_tables_and_edits_and_says_where(monkeypatch, capsys, scores_file, cli):

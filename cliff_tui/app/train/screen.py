@@ -63,7 +63,7 @@ class TrainScreen(ModeScreen):
             "",
             "Bring back the table from before a reset",
             Training.bring_back,
-            works=lambda state: bool(state.earlier_runs),
+            works=lambda state: bool(state.earlier),
         ),
         SWITCH,
         *(

@@ -46,7 +46,7 @@ class Training(Learning):
         self.has_been_edited = False
         self._switched_to: str | None = None  # as the user chose it
         self._throttle = Throttle()
-        self.earlier_runs: deque[Run] = deque()  # those that were set aside, the latest last
+        self.earlier: deque[Timeline] = deque()  # the runs that were set aside, the latest last
         self._begin(Timeline(Run(setup, table)))
 
     def restart(self, setup: Setup, table: Floats | None = None) -> None:
@@ -55,21 +55,22 @@ class Training(Learning):
 
     def bring_back(self) -> str:
         """The run that was last set aside. This one goes to the far end of the queue, so each comes round in turn."""
-        if not self.earlier_runs:
+        if not self.earlier:
             raise CliffError("There is no earlier run.")
         self.pause()
-        run, definition, has_learnt = self.earlier_runs.pop(), self.world.definition, bool(self.run.steps)
-        if has_learnt:
-            self.earlier_runs.appendleft(self.run)
-        self._begin(Timeline(run))
+        timeline, definition = self.earlier.pop(), self.world.definition
+        if not self.run.is_blank:
+            self.earlier.appendleft(self.timeline)
+        self._begin(timeline)
+        run = timeline.run
         if isinstance(definition, Grid) and run.world.definition != definition:
             self.change_grid(definition)
-        more = " Press u again for another." if self.earlier_runs else ""
+        more = " Press u again for another." if self.earlier else ""
         return f"This is the run that you had before, with {counted(run.episodes, 'episode')}.{more}"
 
     def _set_aside(self) -> None:
-        if self.run.steps or not self.earlier_runs:
-            self.earlier_runs.append(self.run)
+        if not (self.run.is_blank and self.earlier):
+            self.earlier.append(self.timeline)
 
     def _begin(self, timeline: Timeline) -> None:
         self.timeline, self.fast_forward = timeline, None
@@ -269,7 +270,7 @@ class Training(Learning):
             return None
         self._take_over(is_stepping=True)
         settings = self.setup.settings
-        if self.earlier_runs and not self.run.steps:
+        if self.earlier and not self.run.steps:
             return self.bring_back()
         if not self.timeline.back():
             raise CliffError("This is as far back as it goes." if self.run.steps else "This is the first step.")
@@ -332,7 +333,7 @@ class Training(Learning):
         check_finite(setup)
         if grid.shape != self.world.shape:
             table = self.run.table_resized_for(setup)
-            if self.run.steps and np.less(grid.shape, self.world.shape).any():
+            if not self.run.is_blank and np.less(grid.shape, self.world.shape).any():
                 self._set_aside()
             self._begin(Timeline(Run(setup, table)))
             self.clicked_state = None

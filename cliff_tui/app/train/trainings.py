@@ -30,7 +30,7 @@ class Trainings:
     @property
     def runs(self) -> list[Run]:
         """Those that were set aside too."""
-        return [run for each in self._by_name.values() for run in (each.run, *each.earlier_runs)]
+        return [timeline.run for each in self._by_name.values() for timeline in (each.timeline, *each.earlier)]
 
     def on_map_of(self, world: World) -> Training | None:
         """The agent whose table suits this world: the current one if it can be."""
@@ -46,7 +46,7 @@ class Trainings:
             carried = settings.only(*learner, "seed", *names_in("layout", "screen"))
             setup = set_up(carried | Overrides(world=name))
             check_finite(setup)
-            if name in self._by_name and self._by_name[name].run.steps:
+            if name in self._by_name and not self._by_name[name].run.is_blank:
                 self._by_name[self._unused(f"{name}, as it was")] = self._by_name[name]
             self._by_name[name] = Training(setup, is_paused=self._opens_paused)
         self.current = self._by_name[name]
