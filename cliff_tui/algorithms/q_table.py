@@ -10,7 +10,7 @@ from cliff_tui.algorithms.buffers import Buffer
 from cliff_tui.arrays import Floats
 
 LOWEST = -sys.float_info.max  # an action that is not allowed holds -inf, and every other value is at least this
-_FEW_ACTIONS = 9  # scanning so few is quicker than a branch that may be guessed wrong
+_FEW_ACTIONS = 9  # as many as a grid can have
 
 
 @dataclass(slots=True)
@@ -52,8 +52,8 @@ class QTable:
         values[row + action] = value
         if value == old or (old < self.best_value[state] and value < self.best_value[state]):
             return
-        if n_actions > _FEW_ACTIONS and value > self.best_value[state]:
-            self.best_value[state], self.best_action[state], self.n_best[state] = value, action, 1
+        if n_actions > _FEW_ACTIONS and 2 * self.n_allowed[state] < n_actions:
+            self._find_best_allowed(state)
             return
         best = values[row]
         for other in range(1, n_actions):
@@ -64,6 +64,17 @@ class QTable:
             n_best += 1 if values[row + other] == best else 0
             best_action += 1 if n_best == 0 else 0
         n_best += 1 if values[row + n_actions - 1] == best else 0
+        self.best_value[state], self.best_action[state], self.n_best[state] = best, best_action, n_best
+
+    def _find_best_allowed(self, state: int) -> None:
+        """A room in a large house has few doors, so only those are looked at."""
+        best_action, n_best = self.nth_allowed_action(state, 0), 1
+        best = self[state, best_action]
+        for n in range(1, self.n_allowed[state]):
+            action = self.nth_allowed_action(state, n)
+            if self[state, action] > best:
+                best, best_action, n_best = self[state, action], action, 0
+            n_best += 1 if self[state, action] == best else 0
         self.best_value[state], self.best_action[state], self.n_best[state] = best, best_action, n_best
 
     def max(self, state: int) -> float:

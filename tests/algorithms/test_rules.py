@@ -214,10 +214,12 @@ def test_the_table_cannot_be_written_behind_the_agents_back():
         corridor("q-learning").q[0, UP] = 5
 
 
-@pytest.mark.parametrize("n_actions", [4, 64])
-def test_a_states_best_action_is_kept_up_to_date_through_any_writes(n_actions):
-    rng, Q = np.random.default_rng(1), QTable.from_array(np.zeros((1, n_actions)))
+@pytest.mark.parametrize("allowed", [[0, 1, 2, 3], list(range(64)), [5, 6, 30, 63]])
+def test_a_states_best_action_is_kept_up_to_date_through_any_writes(allowed):
+    first = np.full((1, max(allowed) + 1), -np.inf)
+    first[0, allowed] = 0
+    rng, Q = np.random.default_rng(1), QTable.from_array(first)
     for write in range(2000):
-        Q[0, int(rng.integers(n_actions))] = float(rng.integers(-3, 3) + write // 100)
+        Q[0, int(rng.choice(allowed))] = float(rng.integers(-3, 3) + write // 100)
         row = Q.as_array()[0]
         assert (Q.max(0), Q.argmax(0), Q.n_best[0]) == (row.max(), row.argmax(), (row == row.max()).sum())
