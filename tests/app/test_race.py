@@ -105,3 +105,11 @@ async def test_the_boards_have_most_of_the_room(size):
     async with started("race", size=size) as app:
         boards, cards = (sum(each.place.area for each in app.app.screen.query(kind)) for kind in ("Board", "Card"))
         assert boards > 1.4 * cards
+
+
+async def test_without_numba_it_says_so_and_does_not_wait_for_the_mean(monkeypatch):
+    monkeypatch.setattr("cliff_tui.engine.jit.kernel._obstacles", ["Numba is not installed"])
+    async with started("race", paused=True) as app:
+        await app.press("m")
+        assert "Numba is not installed" in app.words
+        assert not app.racing.averaging.is_busy

@@ -11,6 +11,7 @@ from cliff_tui.engine.jit.kernel import Kernel, is_worth_compiling, why_interpre
 from cliff_tui.engine.run import NO_LIMIT, Run
 from cliff_tui.errors import CliffError
 from cliff_tui.reports.sources import describe_source
+from cliff_tui.words import printable
 
 # Seconds of a frame spent learning: little enough that a key is never kept waiting.
 FRAME_BUDGET, FAST_FORWARD_BUDGET = 0.008, 0.016
@@ -33,6 +34,7 @@ class Learning(ModeState):
     def __init__(self, pace: Pace) -> None:
         self.pace = pace
         self.fast_forward: FastForward | None = None
+        self._has_said_interpreted = False
 
     @property
     @abstractmethod
@@ -82,6 +84,12 @@ class Learning(ModeState):
     def status(self) -> str:
         doing = self.fast_forward.label if self.fast_forward else str(self.pace)
         return doing + loading_note([run.kernel for run in self.runs])
+
+    def take_notice(self) -> str:
+        if self._has_said_interpreted or not (obstacle := why_interpreted()):
+            return ""
+        self._has_said_interpreted = True
+        return f"{printable(obstacle)}, so learning is much slower, and Race has no mean of many runs."
 
     def pause(self) -> None:
         self.pace.stop()
