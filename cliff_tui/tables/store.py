@@ -58,9 +58,7 @@ def description_path(path: Path) -> Path:
 def check_can_save(path: Path, replace: bool) -> None:
     check_writable(path, replace)
     description_file = description_path(path)
-    with errors_about(description_file):
-        is_ours = not description_file.is_file() or _entries_or_none(description_file) is not None
-    check_writable(description_file, replace or is_ours)
+    check_writable(description_file, replace or not _is_someone_elses(description_file))
 
 
 def save_table(path: Path, table: Saveable) -> None:
@@ -85,8 +83,11 @@ def save_result(path: Path, table: Saveable, replace: bool) -> None:
 
 
 def _is_taken(path: Path) -> bool:
-    description_file = description_path(path)
-    return os.path.exists(path) or (os.path.exists(description_file) and _entries_or_none(description_file) is None)  # noqa: PTH110 (never raises)
+    return os.path.exists(path) or _is_someone_elses(description_path(path))  # noqa: PTH110 (never raises)
+
+
+def _is_someone_elses(description_file: Path) -> bool:
+    return os.path.exists(description_file) and _entries_or_none(description_file) is None  # noqa: PTH110
 
 
 def read_description(path: Path, data: bytes) -> Description | None:
