@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from cliff_tui.analysis.planning import action_values_of
+from cliff_tui.app.dialogs.saving import name_of, table_of
 from cliff_tui.app.editor.editing import Edits
 from cliff_tui.app.session import Session
 from cliff_tui.app.train.trainings import Trainings
 from cliff_tui.engine.run import Run
 from cliff_tui.files.folders import data_folder
-from cliff_tui.tables.store import save_table, saveable
+from cliff_tui.tables.store import save_table
 from cliff_tui.words import file_stem, printable
 
 
@@ -34,11 +34,11 @@ def _work_in(session: Session) -> Iterator[tuple[str, Callable[[Path], None]]]:
         yield f"{file_stem(editing.draft.name)}.toml", editing.write
     for run in session.state(Trainings).runs if session.has(Trainings) else ():
         if not run.is_blank:
-            yield f"{file_stem(f'{run.world.name} {run.settings.algo}')}.npy", partial(_save_run, run)
+            yield f"{file_stem(name_of(run))}.npy", partial(_save_run, run)
 
 
 def _save_run(run: Run, path: Path) -> None:
-    save_table(path, saveable(run.current_setup, action_values_of(run)))
+    save_table(path, table_of(run))
 
 
 def _new_folder() -> Path:

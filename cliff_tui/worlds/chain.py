@@ -50,7 +50,7 @@ def expected_visits(matrix: Any, start: Floats, steps: int) -> Floats:
                 break
         if step + 1 == _SETTLING_STEPS and steps > _LONGEST_WALK:
             coarse, fine = (_by_strides(forward, occupancy, steps - _SETTLING_STEPS, n * _STRIDES) for n in (1, 2))
-            return visits + (2 * fine - coarse).clip(0)  # Richardson's extrapolation: good to about a millionth
+            return visits + (2 * fine - coarse).clip(0)  # Richardson's extrapolation: good to 1 part in 100,000
     return visits
 
 

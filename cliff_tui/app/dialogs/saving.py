@@ -60,6 +60,12 @@ def save_table_dialog(name: str, table: Saveable) -> SaveAs:
 
 
 def save_run_dialog(run: Run) -> SaveAs:
-    return save_table_dialog(
-        f"{run.world.name} {run.settings.algo}", saveable(run.current_setup, action_values_of(run))
-    )
+    return save_table_dialog(name_of(run), table_of(run))
+
+
+def name_of(run: Run) -> str:
+    return f"{run.world.name} {run.settings.algo}"
+
+
+def table_of(run: Run) -> Saveable:
+    return saveable(run.current_setup, action_values_of(run))

@@ -144,4 +144,4 @@ def loading_note(kernels: Sequence[Kernel]) -> str:
     loading = [kernel for kernel in kernels if kernel.is_loading]
     if not loading:
         return " · slow: no Numba" if why_interpreted() else ""
-    return " · loading" if all(kernel.is_cached for kernel in loading) else " · compiling, first time only"
+    return " · loading" if all(kernel.seems_cached for kernel in loading) else " · compiling, first time only"

@@ -2,6 +2,7 @@
 
 import hashlib
 import importlib.util
+import os
 import sys
 from functools import cache
 from pathlib import Path
@@ -24,6 +25,10 @@ def is_intact(folder: Path) -> bool:
         return (folder / _SEAL).read_bytes() == _checksum(folder)
     except OSError:
         return False
+
+
+def is_sealed(folder: Path) -> bool:
+    return os.path.exists(folder / _SEAL)  # noqa: PTH110 (never raises)
 
 
 def seal(folder: Path) -> None:

@@ -16,7 +16,7 @@ from cliff_tui import process
 from cliff_tui.algorithms.buffers import floats, ints
 from cliff_tui.algorithms.catalogue import ALGORITHMS
 from cliff_tui.engine import batch, loop
-from cliff_tui.engine.jit.cache import is_intact, seal, source_version
+from cliff_tui.engine.jit.cache import is_intact, is_sealed, seal, source_version
 from cliff_tui.engine.state import new_simulation
 from cliff_tui.files.folders import CACHE_VARIABLE, cache_folder
 from cliff_tui.settings.settings import Overrides
@@ -67,12 +67,17 @@ class Kernel(NamedTuple):
         return is_intact(self._folder)
 
     @property
+    def seems_cached(self) -> bool:
+        """It does not read the code, so it can be asked in every frame."""
+        return is_sealed(self._folder)
+
+    @property
     def is_loading(self) -> bool:
         return self in _requests and _requests[self].is_alive()
 
     @property
     def load_seconds(self) -> float:
-        return (0 if _loaded else _IMPORT_SECONDS) + (0 if self.is_cached else _COMPILE_SECONDS)
+        return (0 if _loaded else _IMPORT_SECONDS) + (0 if self.seems_cached else _COMPILE_SECONDS)
 
     @property
     def _folder(self) -> Path:
