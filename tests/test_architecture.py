@@ -17,7 +17,7 @@ SOURCES = {
     if path.name != "__init__.py"
 }
 APP = ["modes", "session", "keys", "drawing", "board", "running", "panels", "layout", "dialogs", "screen"]
-APP += ["train", "editor", "play", "watch", "race", "plan", "debug", "typeahead", "rescue", "app", "launch"]
+APP += ["train", "editor", "play", "watch", "race", "plan", "debug", "typeahead", "keeping", "app", "launch"]
 LAYERS = ["arrays", "words", "errors", "process", "files", "worlds", "algorithms", "settings", "engine", "analysis"]
 LAYERS += ["tables", "debugging", "reports", *(f"app.{part}" for part in APP), "api", "gym", "cli", "__main__"]
 

@@ -28,17 +28,19 @@ def run_app(session: Session, mode: str) -> None:
         try:
             app.run()
         except Exception:
-            _rescue(session)
+            _keep_work(session, has_crashed=True)
             raise
-        if app.return_code == _CRASHED:
-            _rescue(session)
+        _keep_work(session, has_crashed=app.return_code == _CRASHED)
     if app.return_code == INTERRUPTED:
         raise KeyboardInterrupt
     if app.return_code:
         raise SystemExit(app.return_code)
 
 
-def _rescue(session: Session) -> None:
-    from cliff_tui.app.rescue import rescue
+def _keep_work(session: Session, has_crashed: bool) -> None:
+    from cliff_tui.app.keeping import keep_after_crash, keep_after_quitting
 
-    print("cliff-tui has crashed. That is our fault, not yours.", *rescue(session), sep="\n", file=sys.stderr)
+    if has_crashed:
+        print("cliff-tui has crashed. That is our fault, not yours.", file=sys.stderr)
+    for sentence in keep_after_crash(session) if has_crashed else keep_after_quitting(session):
+        print(sentence, file=sys.stderr)

@@ -40,6 +40,7 @@ class Checkpoint(NamedTuple):
         if self.run.episode_room != self.episode_room:
             self.run.make_room(self.episode_room)
         self.run.block[:] = self.block
+        self.run.saved_at_step = None  # from here it may reach the same step with another table
         self.run.returns, self.run.lengths, self.run.errors = self.returns, self.lengths, self.errors
         return self.run
 
@@ -49,9 +50,9 @@ class Run:
         self.setup = setup
         self.world, self.settings = setup
         self.returns = self.lengths = self.errors = History()  # errors are measured only in prediction
-        self.every_episode: list[Floats] | None = (
-            None  # set to a list, it gathers each episode's measures without limit
-        )
+        # Set to a list, it gathers each episode's measures without limit.
+        self.every_episode: list[Floats] | None = None
+        self.saved_at_step: int | None = None
         self.kernel = Kernel.for_setup("advance", setup)
         self._simulate(
             table, max(first_episode_room(setup), episode_room) if setup.settings.algorithm.keeps_episode else 0
@@ -151,6 +152,10 @@ class Run:
     def is_blank(self) -> bool:
         """It has taken no step, and was given no values to begin with."""
         return not self.steps and bool(np.isin(self.q, (0, self.settings.initial_q, -np.inf)).all())
+
+    @property
+    def is_unsaved(self) -> bool:
+        return not self.is_blank and self.saved_at_step != self.steps
 
     def continued(self, setup: Setup, earlier_values: Floats | None = None, resets_epsilon: bool = False) -> "Run":
         """A run with other settings or in an edited world, that carries on with this one's table and counts.

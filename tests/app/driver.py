@@ -124,6 +124,12 @@ class Driver:
             is_pending = any(node._layout_required for node in self.app.screen.walk_children(with_self=True))
             quiet = 0 if is_pending and self.app.return_code is None else quiet + 1
 
+    async def until(self, condition):
+        """For what Textual does on timers of its own. However slow the machine, only a hang fails."""
+        async with asyncio.timeout(120):
+            while not condition():
+                await self.pilot.pause(0.01)
+
     async def type(self, text):
         """Into the field in focus, and then enter."""
         self.app.focused.value = text

@@ -73,8 +73,7 @@ async def test_two_enters_in_the_palette_run_its_command_once():
     async with started(paused=True) as app:
         await app.press("ctrl+p")
         app.app.focused.value = "Start again from a blank"
-        while app.app.screen.query_one("CommandList").option_count != 1:
-            await app.pilot.pause(0.02)
+        await app.until(lambda: app.app.screen.query_one("CommandList").option_count == 1)
         await app.send("down", "enter", "enter", "ctrl+p", "escape", "ctrl+p", "escape")
         assert type(app.app.screen).__name__ == "TrainScreen"
         assert len(app.training.earlier) == 1
@@ -93,9 +92,74 @@ def test_a_crash_saves_tables_and_edits_and_says_where(monkeypatch, capsys, scor
     with pytest.raises(SystemExit):
         launch.run_app(session, "train")
     world, table = (Path(line.split(" in ", 1)[1]) for line in capsys.readouterr().err.splitlines()[-2:])
-    assert world.parent.parent == scores_file.parent
+    assert world.parent.parent == scores_file.parent / "rescued"
     assert ".#.........." in world.read_text()
     assert np.sort(np.load(table), axis=None).tolist() == np.sort(training.run.q, axis=None).tolist()
+
+
+def quit_at_once(session, monkeypatch):
+    monkeypatch.setattr(launch, "check_for_terminal", lambda: None)
+    monkeypatch.setattr(CliffApp, "run", lambda app: None)
+    launch.run_app(session, "train")
+
+
+def numbers_of(tables):
+    return sorted(np.sort(table, axis=None).tolist() for table in tables)
+
+
+async def test_quitting_keeps_every_unsaved_table_and_the_picker_offers_them(monkeypatch, capsys):
+    async with started(paused=True) as app:
+        await app.press("up")
+        unsaved = [app.run.q]
+        await app.press("r right right s enter 4 n n")
+        unsaved += [run.q for run in app.racing.runs]
+        await app.press("r")
+    with monkeypatch.context() as patch:
+        quit_at_once(app.session, patch)
+    said = capsys.readouterr().err
+    assert said.startswith("Kept 3 unsaved tables in ")
+    assert numbers_of(map(np.load, Path(said.split(" in ", 1)[1].strip()).glob("*.npy"))) == numbers_of(unsaved)
+    async with started(paused=True) as app:
+        await app.press("o")
+        assert "1-cliff-q-learning unsaved when you last quit" in app.words
+
+
+def test_quitting_with_nothing_learnt_writes_and_says_nothing(monkeypatch, capsys, scores_file):
+    session = Session(set_up({}))
+    session.state(Trainings)
+    quit_at_once(session, monkeypatch)
+    assert (capsys.readouterr().err, scores_file.parent.exists()) == ("", False)
+
+
+def test_only_the_last_fifty_quits_are_kept_and_the_users_own_folders(monkeypatch, scores_file):
+    folders = [scores_file.parent / "unsaved" / f"2001-01-01-00h00m{second:02}s-0000" for second in range(50)]
+    for folder in (*folders, mine := scores_file.parent / "unsaved" / "0-mine"):
+        folder.mkdir(parents=True)
+    session = Session(set_up({}))
+    session.state(Trainings).current.timeline.advance(5)
+    quit_at_once(session, monkeypatch)
+    assert [folder for folder in (*folders, mine) if not folder.exists()] == folders[:1]
+
+
+@pytest.mark.parametrize("keys", ["r n", "a enter n", "x"])
+async def test_a_race_comes_back_after_a_restart_or_a_drop(keys):
+    async with started("race", paused=True) as app:
+        await app.press("a enter n n n")
+        tables = [run.q.copy() for run in app.racing.runs]
+        await app.press(f"{keys} u")
+        np.testing.assert_array_equal([run.q for run in app.racing.runs], tables)
+
+
+async def test_a_race_comes_back_only_in_its_own_world():
+    async with started("race", paused=True) as app:
+        await app.press("n n w")
+        await app.type("lake")
+        await app.press("u")
+        assert (app.racing.world.name, app.racing.runs[0].steps) == ("lake", 0)
+        await app.press("w")
+        await app.type("cliff")
+        await app.press("u")
+        assert (app.racing.world.name, app.racing.runs[0].steps) == ("cliff", 2)
 
 
 @pytest.mark.parametrize(("value", "has_colour"), [("", True), ("1", False)])

@@ -51,16 +51,20 @@ class SaveAs(Dialog):
         return path
 
 
-def save_table_dialog(name: str, table: Saveable) -> SaveAs:
+def save_table_dialog(name: str, table: Saveable, when_saved: Callable[[], None] = lambda: None) -> SaveAs:
     def write(path: Path) -> None:
         check_can_save(path, replace=path.exists())
         save_table(path, table)
+        when_saved()
 
     return SaveAs("table", name, ".npy", write)
 
 
 def save_run_dialog(run: Run) -> SaveAs:
-    return save_table_dialog(name_of(run), table_of(run))
+    def note_saved() -> None:
+        run.saved_at_step = run.steps
+
+    return save_table_dialog(name_of(run), table_of(run), note_saved)
 
 
 def name_of(run: Run) -> str:

@@ -1,6 +1,7 @@
 """Race: two to four agents on copies of one world, in step by episode."""
 
 import time
+from collections import defaultdict
 from collections.abc import Sequence
 
 from cliff_tui.analysis.planning import rms_error
@@ -11,7 +12,9 @@ from cliff_tui.app.race.contestant import Contestant
 from cliff_tui.app.running import learning
 from cliff_tui.app.running.learning import FastForward, Learning
 from cliff_tui.app.running.pace import Pace
+from cliff_tui.app.running.set_aside import SetAside
 from cliff_tui.app.session import Narration, Session
+from cliff_tui.app.train.training import Training
 from cliff_tui.app.train.trainings import Trainings
 from cliff_tui.arrays import Floats
 from cliff_tui.engine.run import NO_LIMIT, Run
@@ -21,7 +24,7 @@ from cliff_tui.reports.settings import describe_policy, learner_names, shared_ph
 from cliff_tui.reports.tasks import describe_goal
 from cliff_tui.settings.settings import Overrides, names_in
 from cliff_tui.settings.setup import Setup, algos_for
-from cliff_tui.words import figures
+from cliff_tui.words import counted, figures
 from cliff_tui.worlds.world import World
 
 FEWEST, MOST = 2, 4
@@ -35,13 +38,17 @@ class Racing(Learning):
         super().__init__(Pace())
         self.averaging, self.shows_means = Averaging(), False
         self._trainings, self._opens_paused = session.state(Trainings), session.opens_paused
+        self.contestants: list[Contestant] = []
+        self._followed = self._trainings.current, self._trainings.current.world
+        # By world and its size, since a table can go on only in the grid that it fits.
+        self._set_aside: defaultdict[tuple[Training, object], SetAside[list[Contestant]]] = defaultdict(SetAside)
         self._begin_with(USUAL_ALGOS)
 
     def begin(self, setups: Sequence[Setup], table: Floats | None = None) -> None:
         """A new race, in Train's world."""
         self.pace, self.selected, self._table = Pace(is_automatic=True, running=not self._opens_paused), 0, table
-        self._followed = self._trainings.current, self._trainings.current.world
         self.restart(setups)
+        self._followed = self._trainings.current, self._trainings.current.world
 
     def _begin_with(self, algos: Sequence[str]) -> None:
         setup = self._trainings.current.setup
@@ -50,13 +57,45 @@ class Racing(Learning):
         self.begin([setup.changed(Overrides(algo=algo)) for algo in algos])
 
     def restart(self, setups: Sequence[Setup]) -> None:
-        self.contestants: list[Contestant] = []
+        self._set_race_aside()
+        self.contestants = []
         for setup in setups:
             while setup in self.setups:  # two alike with one seed would run as one
                 setup = setup.changed(Overrides(seed=setup.settings.seed + 1))
             self.contestants.append(Contestant(setup, self._table))
         self.fast_forward = None
         self._meeting_episode = 1  # all finish this one before any goes on
+
+    def reset(self) -> str:
+        self.restart(self.setups)
+        return "Started again. Press u at any time to have the old race back." if self.earlier else ""
+
+    @property
+    def earlier(self) -> SetAside[list[Contestant]]:
+        training, world = self._followed
+        return self._set_aside[training, world.shape]
+
+    def bring_back(self) -> str:
+        self.pause()
+        self.contestants, self.selected = self.earlier.swap(self.contestants if self._has_learnt else None), 0
+        self._meeting_episode = max(run.episodes for run in self.runs)
+        if self.world.definition != (definition := self._followed[1].definition):
+            self._change([setup.in_world(definition) for setup in self.setups])
+        return f"This is the race that you had before, with {counted(self.episodes, 'episode')}."
+
+    @property
+    def _has_learnt(self) -> bool:
+        return any(run.steps for run in self.runs)
+
+    def _set_race_aside(self) -> None:
+        if self._has_learnt:
+            self.earlier.add(list(self.contestants))
+
+    @property
+    def all_runs(self) -> list[Run]:
+        """Those that were set aside too."""
+        races = [self.contestants, *(race for races in self._set_aside.values() for race in races)]
+        return list(dict.fromkeys(each.run for race in races for each in race))
 
     @property
     def runs(self) -> list[Run]:
@@ -191,6 +230,7 @@ class Racing(Learning):
         self.selected = len(self.contestants) - 1
 
     def drop_chosen(self) -> None:
+        self._set_race_aside()
         del self.contestants[self.selected]
         self.selected = min(self.selected, len(self.contestants) - 1)
 

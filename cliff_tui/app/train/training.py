@@ -1,7 +1,5 @@
 """Train: one agent that runs, steps and steps back."""
 
-import random
-from collections import deque
 from dataclasses import replace
 
 import numpy as np
@@ -11,9 +9,10 @@ from cliff_tui.app.board.scene import Scene, View
 from cliff_tui.app.running.judge import Judge, scene_of
 from cliff_tui.app.running.learning import FastForward, Learning
 from cliff_tui.app.running.pace import Pace
-from cliff_tui.app.running.rollout import Rollout
+from cliff_tui.app.running.set_aside import SetAside
 from cliff_tui.app.running.steering import action_towards, direction_to, next_pick
 from cliff_tui.app.session import Narration
+from cliff_tui.app.train.greedy_walk import GreedyWalk
 from cliff_tui.app.train.narrator import Narrator, about_rollout, about_step, about_task, about_unwinding
 from cliff_tui.app.train.scenes import with_step
 from cliff_tui.app.train.unwinding import Unwinding
@@ -33,8 +32,6 @@ from cliff_tui.worlds.grid import Grid
 from cliff_tui.worlds.moves import USUAL_MOVES
 from cliff_tui.worlds.world import World
 
-_ROLLOUT_STEPS_A_SECOND, _LONGEST_ROLLOUT = 3, 200
-_ROLLOUT_REST = 4  # steps' time that it stays at its end
 _TASK_SECONDS, _ABOUT_SECONDS = 4.0, 9.0  # how long the task, and what a preset reproduces, are shown at first
 
 
@@ -46,7 +43,7 @@ class Training(Learning):
         self.has_been_edited = False
         self._switched_to: str | None = None  # as the user chose it
         self._throttle = Throttle()
-        self.earlier: deque[Timeline] = deque()  # the runs that were set aside, the latest last
+        self.earlier: SetAside[Timeline] = SetAside()
         self._begin(Timeline(Run(setup, table)))
 
     def restart(self, setup: Setup, table: Floats | None = None) -> None:
@@ -54,13 +51,10 @@ class Training(Learning):
         self._begin(Timeline(Run(setup, table)))
 
     def bring_back(self) -> str:
-        """The run that was last set aside. This one goes to the far end of the queue, so each comes round in turn."""
         if not self.earlier:
             raise CliffError("There is no earlier run.")
         self.pause()
-        timeline, definition = self.earlier.pop(), self.world.definition
-        if not self.run.is_blank:
-            self.earlier.appendleft(self.timeline)
+        timeline, definition = self.earlier.swap(None if self.run.is_blank else self.timeline), self.world.definition
         self._begin(timeline)
         run = timeline.run
         if isinstance(definition, Grid) and run.world.definition != definition:
@@ -70,12 +64,12 @@ class Training(Learning):
 
     def _set_aside(self) -> None:
         if not (self.run.is_blank and self.earlier):
-            self.earlier.append(self.timeline)
+            self.earlier.add(self.timeline)
 
     def _begin(self, timeline: Timeline) -> None:
         self.timeline, self.fast_forward = timeline, None
         self._narrator = Narrator()
-        self.rollout: Rollout | None = None  # of the greedy policy, without learning
+        self.rollout: GreedyWalk | None = None
         self.unwinding: Unwinding | None = None
         self.picked_action: int | None = None
         self.is_stepping = True  # the last thing done was a step or two, rather than training in bulk
@@ -186,8 +180,7 @@ class Training(Learning):
         scene = scene_of(self.run, self.judge.verdict, view, unwinding.table(self.run.q) if unwinding else None)
         scene = replace(scene, cursor=self.clicked_state, picked_action=self.picked_action, speed=self.speed)
         if rollout := self.rollout:
-            speed = _ROLLOUT_STEPS_A_SECOND * (rollout.ending is None)
-            return replace(scene, agent=rollout.state, last=rollout.last, n_steps=rollout.steps, speed=speed)
+            return replace(scene, agent=rollout.state, last=rollout.last, n_steps=rollout.steps, speed=rollout.speed)
         return with_step(scene, step, unwinding) if (step := self.last_step) else scene
 
     def update(self) -> None:
@@ -199,7 +192,8 @@ class Training(Learning):
     def tick(self, elapsed: float) -> bool:
         before = self.run.steps, self.rollout and self.rollout.steps
         if self.rollout:
-            self._continue_rollout(self.rollout, elapsed)
+            self.rollout.pass_time(elapsed)
+            self.rollout = None if self.rollout.is_over else self.rollout
         elif self.unwinding and self.unwinding.is_playing and self.is_watchable:
             self.unwinding.play(elapsed)
             return True
@@ -309,12 +303,8 @@ class Training(Learning):
         self.begin_fast_forward(FastForward(f"training {counted(more, 'episode')}", episodes, expected_seconds=seconds))
 
     def begin_rollout(self) -> None:
-        world, settings = self.setup
         self.unwinding = self.fast_forward = self.clicked_state = self.picked_action = None
-        self.rollout = Rollout(
-            world, world.origin, random.Random(settings.seed), min(settings.max_steps, _LONGEST_ROLLOUT)
-        )
-        self.is_stepping, self._rollout_pace, self._rollout_rest = False, Pace(_ROLLOUT_STEPS_A_SECOND), _ROLLOUT_REST
+        self.rollout, self.is_stepping = GreedyWalk(self.run), False
 
     def change_settings(self, overrides: Overrides) -> None:
         """Go on with the same table."""
@@ -361,13 +351,3 @@ class Training(Learning):
         self.pause()
         self.is_stepping, self.clicked_state = is_stepping, None
         self._switched_to = None if is_stepping else self._switched_to
-
-    def _continue_rollout(self, rollout: Rollout, elapsed: float) -> None:
-        if not self._rollout_pace.due(elapsed):
-            return
-        if not rollout.ending:
-            rollout.follow(self.run.q.argmax(axis=1))
-        elif self._rollout_rest:
-            self._rollout_rest -= 1
-        else:
-            self.rollout = None

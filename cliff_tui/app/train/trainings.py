@@ -28,7 +28,7 @@ class Trainings:
         return {name: training.world.definition.title for name, training in self._by_name.items()}
 
     @property
-    def runs(self) -> list[Run]:
+    def all_runs(self) -> list[Run]:
         """Those that were set aside too."""
         return [timeline.run for each in self._by_name.values() for timeline in (each.timeline, *each.earlier)]
 

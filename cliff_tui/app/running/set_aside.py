@@ -1,0 +1,30 @@
+"""Work that a restart would otherwise lose."""
+
+from collections import deque
+from collections.abc import Iterator
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
+
+
+class SetAside(Generic[T]):
+    """A queue in which each item comes round in turn, the latest first."""
+
+    def __init__(self) -> None:
+        self._items: deque[T] = deque()
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def __iter__(self) -> Iterator[T]:
+        return iter(self._items)
+
+    def add(self, item: T) -> None:
+        self._items.append(item)
+
+    def swap(self, current: T | None) -> T:
+        """Give back the latest item. The current one, if it is worth keeping, goes to the far end."""
+        latest = self._items.pop()
+        if current is not None:
+            self._items.appendleft(current)
+        return latest
