@@ -1,4 +1,3 @@
-import asyncio
 import os
 from pathlib import Path
 
@@ -57,9 +56,7 @@ async def test_an_unsure_reading_is_said_so_and_can_be_switched_and_saved():
 
 async def test_following_waits_then_keeps_the_last_good_table():
     async def until(words):
-        async with asyncio.timeout(60):
-            while words not in app.words + app.patch(*app.app.screen.query_one("FindingsPanel").place).words:
-                await app.pilot.pause(0.02)
+        await app.until(lambda: words in app.words + app.patch(*app.app.screen.query_one("FindingsPanel").place).words)
 
     good = bundled_tables()["q-learning"].read_bytes()
     async with started("watch", prepare=lambda session: session.state(Watcher).follow("q.npy")) as app:
@@ -79,9 +76,7 @@ async def test_following_waits_then_keeps_the_last_good_table():
 async def test_while_a_script_is_still_saving_a_route_that_loops_is_no_fault():
     async def findings():
         watcher = app.session.state(Watcher)
-        async with asyncio.timeout(60):
-            while watcher.follower.saves < saves:
-                await app.pilot.pause(0.02)
+        await app.until(lambda: watcher.follower.saves >= saves)
         await app.wait(0)
         return app.patch(*app.app.screen.query_one("FindingsPanel").place).words
 
