@@ -2,6 +2,7 @@
 
 import importlib.util
 import io
+import warnings
 from itertools import cycle
 from pathlib import Path
 from typing import NamedTuple
@@ -100,7 +101,10 @@ def figure_bytes(figure: FigureData, best: float | None, path: Path) -> bytes:
     axes.spines[["top", "right"]].set_visible(False)
     canvas.legend(loc="outside lower center", ncols=min(4, len(figure.curves) + 1), frameon=False, fontsize=9)
     stream = io.BytesIO()
-    canvas.savefig(stream, format=path.suffix[1:].lower(), dpi=150)
+    with warnings.catch_warnings():
+        # A letter that the font lacks shows as a box in the figure itself, which says it better.
+        warnings.filterwarnings("ignore", "Glyph .* missing from")
+        canvas.savefig(stream, format=path.suffix[1:].lower(), dpi=150)
     return stream.getvalue()
 
 

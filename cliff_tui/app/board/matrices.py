@@ -20,7 +20,7 @@ from cliff_tui.worlds.rooms import Rooms
 _GUTTER, _LABEL = 2, 4
 _TITLES = {
     "R": ("R: what each door pays", "R: rewards"),
-    "Q": ("Q: what it has learnt", "Q: learnt"),
+    "Q": ("Q: what each is worth", "Q: values"),
     "D": ("D: how far Q is from exact", "D: distance"),
 }
 

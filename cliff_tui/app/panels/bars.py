@@ -60,6 +60,8 @@ class TopBar(Bar):
                 f" {label} " if palette.has_pixels else f"[{label}]", palette.on(palette.colours["route"], bold=True)
             )
             tab = chosen if name == mode else pen(f" {label}{gap}", "text", palette.colours["bar"])
+            if name == mode and tabs and not gap:
+                tabs.append(pen(" ", "text", palette.colours["bar"]))
             self._add(tabs, [tab], f"app.show('{name}')")
         rows, space, dot = [""], pen.width - Segment.get_line_length(tabs) - 2, pen.plain(" · ")
         for phrase in (pen.plain(shortened(each, pen.width - 4)) for each in phrases):

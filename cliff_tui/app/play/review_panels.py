@@ -72,7 +72,7 @@ def _describe(mistake: Mistake, unit: str) -> str:
 def _describe_shortly(mistake: Mistake) -> str:
     times = f" ×{mistake.times}" if mistake.times > 1 else ""
     move = f"{mistake.where[0].upper()}{mistake.where[1:]}: {mistake.chosen}{times}"
-    return f"{move} cost {rounded(mistake.cost)}; best was {mistake.better}."
+    return f"{move} cost {rounded(mistake.cost)}; best: {mistake.better}."
 
 
 def _paths(pen: Pen, game: Game) -> list[Line]:
