@@ -36,6 +36,18 @@ async def film() -> list:
     return screens
 
 
+async def after(keys: str, mode: str = "train", **flags: object) -> list:
+    """The screen once these keys have been pressed, and what they began is done."""
+    app = CliffApp(Session(set_up(Overrides(seed=1, **flags)), is_paused=True), mode)
+    async with app.run_test(size=(COLUMNS, ROWS)) as pilot:
+        for key in keys.split():
+            await pilot.press(key)
+            while app.screen_stack[0].state.is_busy:
+                await asyncio.sleep(FRAME)
+        await asyncio.sleep(3)
+        return app.screen._compositor.render_strips()
+
+
 async def review() -> list:
     """The screen after one walk along the edge with shaky hands, and two in the middle row."""
     session = Session(set_up(Overrides(seed=5)))
@@ -99,6 +111,13 @@ def picture(strips: list) -> Image.Image:
 if __name__ == "__main__":
     os.environ["COLORTERM"] = "truecolor"
     with tempfile.TemporaryDirectory() as os.environ["CLIFF_TUI_DATA"]:
+        for name, screen in {
+            "first-update": after("up"),
+            "learnt": after("up right down t"),
+            "race": after("t m", "race", preset="textbook"),
+            "plan": after("enter enter n n n", "plan", world="4x3"),
+        }.items():
+            picture(asyncio.run(screen)).save(IMAGES / f"{name}.png")
         picture(asyncio.run(review())).save(IMAGES / "play.png")
         picture(asyncio.run(first_difference(Path(os.environ["CLIFF_TUI_DATA"])))).save(IMAGES / "debug.png")
     pictures = [picture(strips) for strips in asyncio.run(film())]

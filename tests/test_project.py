@@ -35,7 +35,7 @@ def test_the_commands_in_the_manual_run(page, cli, write, monkeypatch):
             words = shlex.split(line, comments=True)
             shorter = ["--runs", "2", "--episodes", "5"] if "compare" in words else []
             ran = cli("", *words, *shorter)
-            is_faulty = "half-trained" in words or {"--report", "my_sarsa.py"} <= {*words}
+            is_faulty = words == ["check", "half-trained"] or {"--report", "my_sarsa.py"} <= {*words}
             assert ran.status == is_faulty, f"{line}: {ran.err}"
 
 
