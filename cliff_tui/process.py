@@ -6,6 +6,7 @@ import os
 import random
 import signal
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -24,6 +25,32 @@ def tune_for_commands() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+
+
+def tune_for_helping() -> None:
+    """In a helper process, which must not outlive the one that it helps."""
+    import multiprocessing
+
+    def end_with(parent: multiprocessing.process.BaseProcess) -> None:
+        parent.join()
+        os._exit(1)
+
+    gc.freeze()
+    gc.set_threshold(_STARTING_THRESHOLD)
+    threading.Thread(target=end_with, args=[multiprocessing.parent_process()], daemon=True).start()
+
+
+@contextmanager
+def children_ignoring_interrupts() -> Iterator[None]:
+    """Ctrl-C reaches every process in the terminal, and each would print a traceback. A child inherits this."""
+    if not _is_ours:
+        yield
+        return
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
 
 
 def collect_rarely() -> None:

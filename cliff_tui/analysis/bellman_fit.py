@@ -54,6 +54,7 @@ class BellmanEquation:
         self._as_chosen, self._slipping = terms[:, 0] / spread[:, None], terms[:, -2:].mean(axis=1) / spread[:, None]
         self._held, self._progress = table.q[at] / spread, (table.q[at] - table.first_value) / spread
         self._is_greedy = table.is_greedy[at]
+        self._lags = np.where(self._is_greedy, _LAGGING_GREEDY, _LAGGING_OTHER)
         self._least_noise = np.median(table.tolerance(table.q[at]) / spread) / 4 if len(learnt) else 1.0
 
     @cached_property
@@ -80,24 +81,27 @@ class BellmanEquation:
         outcomes = amounts[self.reward_index] + gamma * next_values
         return (1 - slip) * outcomes[:, :, 0] + slip * outcomes[:, :, -2:].mean(axis=2)
 
-    def fit(self, slips: Floats, amounts: Floats) -> list[Fit]:
-        """One fit for each slip. The rewards are held at `amounts`, except that those given as nan are fitted."""
+    def fit(self, slips: Floats, *supposed_amounts: Floats) -> list[Fit]:
+        """For each set of rewards, a fit for each slip. A reward is held at its amount, or fitted if that is nan."""
+        amounts = np.repeat(supposed_amounts, len(slips), axis=0)
+        slips = np.tile(slips, len(supposed_amounts))
         terms = self._as_chosen + slips[:, None, None] * (self._slipping - self._as_chosen)
-        is_free = np.isnan(amounts)
+        is_free, each_fit = np.isnan(amounts), np.ones((len(slips), 2))
         known = self.random_policy_gamma
         discounts, discount_leeway = ((known, known), 0.0) if known else (_USUAL_DISCOUNTS, _DISCOUNT_LEEWAY)
-        usual = np.array([*np.where(is_free, self.own_amounts, amounts), *discounts])
-        leeway = np.array([*self._size * is_free, discount_leeway, discount_leeway])
+        usual = np.hstack([np.where(is_free, self.own_amounts, amounts), each_fit * discounts])
+        leeway = np.hstack([self._size * is_free, each_fit * discount_leeway])
         # The unknowns are how many leeways each parameter lies from its usual value.
-        effects, unexplained = terms * leeway, self._held - terms @ usual
-        weights = np.broadcast_to(np.where(self._is_greedy | bool(known), 1.0, 0.02), unexplained.shape)
-        noise = np.full((len(slips), 1), 0.05)
+        effects, unexplained = terms * leeway[:, None], self._held - (terms @ usual[:, :, None])[:, :, 0]
+        weights = np.where(self._is_greedy | bool(known), 1.0, 0.02)[None]
+        noise, identity = np.full((len(slips), 1), 0.05), np.eye(usual.shape[1])
+        by_parameter = np.ascontiguousarray(effects.transpose(0, 2, 1))
         for _ in range(_ROUNDS):
-            weighted = (effects * (weights / noise**2)[:, :, None]).transpose(0, 2, 1)
+            weighted = by_parameter * (weights / noise**2)[:, None]
             precision = weighted @ effects
             # The second term keeps the matrix invertible when two terms are exactly in proportion.
-            covariance = np.linalg.inv(precision + np.eye(len(usual)) * (1 + 1e-13 * precision))
-            shifts = covariance @ weighted @ unexplained[:, :, None]
+            covariance = np.linalg.inv(precision + identity * (1 + 1e-13 * precision))
+            shifts = covariance @ (weighted @ unexplained[:, :, None])
             residuals = unexplained - (effects @ shifts)[:, :, 0]
             noise, weights, likelihood = self._reweighed(residuals, weights)
         outliers = ((abs(residuals) > np.maximum(0.5, 6 * noise)) & (self._progress * residuals > 0)).sum(axis=1)
@@ -112,13 +116,13 @@ class BellmanEquation:
 
     def _reweighed(self, errors: Floats, weights: Floats) -> tuple[Floats, Floats, Floats]:
         """One step of expectation-maximisation: the noise, each entry's weight, and its likelihood."""
-        variance = (weights * errors**2).sum(axis=1, keepdims=True) / (weights.sum(axis=1, keepdims=True) + 1e-300)
+        squares = errors**2
+        variance = (weights * squares).sum(axis=1, keepdims=True) / (weights.sum(axis=1, keepdims=True) + 1e-300)
         noise = np.sqrt(variance) + self._least_noise
-        closeness = 1 / (1 + (errors / noise) ** 2 / 3)
-        if_learnt = 0.37 * closeness**2 / noise  # Student's t, with three degrees of freedom
+        closeness = 1 / (1 + squares / (3 * noise**2))
+        if_learnt = (1 - self._lags) * closeness**2 * (0.37 / noise)  # Student's t, with three degrees of freedom
         # An entry that lags is short of its target: anywhere on the way there, or more likely close to it.
         is_short = self._progress * errors < 0
         if_lagging = is_short * (0.5 / np.maximum(abs(self._progress - errors), 1) + 1 / (1 + 2 * abs(errors)) ** 2)
-        lags = np.where(self._is_greedy, _LAGGING_GREEDY, _LAGGING_OTHER)
-        likelihood = (1 - lags) * if_learnt + lags * if_lagging + 1e-300
-        return noise, (1 - lags) * if_learnt / likelihood * closeness + 1e-300, likelihood
+        likelihood = if_learnt + self._lags * if_lagging + 1e-300
+        return noise, if_learnt / likelihood * closeness + 1e-300, likelihood

@@ -1,5 +1,6 @@
 """How far a table is from exact, against the γ and the target that suit it best."""
 
+import math
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 from typing import NamedTuple
@@ -43,7 +44,7 @@ class Yardstick:
         # Off its way a table is seldom updated, so there it says little about what it was heading for.
         arrives = specimen.route.outcome == "goal" or (specimen.route.success or 0) > 0.05
         self._weights = specimen.visits if arrives else self._world.reachable
-        self._measure = cache(self._distance_from)
+        self._measure, self._misfit = cache(self._distance_from), cache(self._misfit_with)
 
     def nearest(self, gammas: Sequence[float], epsilons: Sequence[float], near: float) -> Distance | None:
         """The closest exact answer, searching from the γ `near`. There is none if no values are finite."""
@@ -62,9 +63,16 @@ class Yardstick:
     def _best_gamma(self, gammas: Sequence[float], gamma: float, epsilon: float) -> float:
         return _descend(gammas, gamma, lambda each: self._misfit(each, epsilon))
 
-    def _misfit(self, gamma: float, epsilon: float) -> float:
-        distance = self._measure(gamma, epsilon)
-        return distance.misfit if distance else np.inf
+    def _misfit_with(self, gamma: float, epsilon: float) -> float:
+        try:
+            exact = solve(self._world, gamma, epsilon)
+        except CliffError:
+            return np.inf
+        values, weights = self._specimen.values, self._weights
+        if values is None:
+            return float(1 - self._has_best_move(exact)[self._world.reachable].mean())
+        exact_values = self._values_of(exact)
+        return _rms(values - exact_values, weights) / (_rms(values, weights) or _rms(exact_values, weights) or 1)
 
     def _distance_from(self, gamma: float, epsilon: float) -> Distance | None:
         specimen, world, values = self._specimen, self._world, self._specimen.values
@@ -72,19 +80,23 @@ class Yardstick:
             exact = solve(world, gamma, epsilon)
         except CliffError:
             return None
-        # Where it has learnt nothing, its move is right only if every move is.
-        takes_best, is_any_best = exact.is_best[as_mask(world, specimen.policy)], exact.is_best == world.allowed
-        is_right = np.where(specimen.has_choice, takes_best, is_any_best.all(axis=1))
-        learnt = specimen.has_choice & world.reachable
-        counts = int(learnt.sum()), int((is_right & world.reachable).sum())
+        learnt, misfit = specimen.has_choice & world.reachable, self._misfit(gamma, epsilon)
+        counts = int(learnt.sum()), int((self._has_best_move(exact) & world.reachable).sum())
         if values is None:
-            return Distance(exact, float(1 - is_right[world.reachable].mean()), None, None, *counts)
-        exact_values = exact.values if specimen.values_fit else exact.q.max(axis=1)
-        errors = values - exact_values
-        misfit = _rms(errors, self._weights) / (_rms(values, self._weights) or _rms(exact_values, self._weights) or 1)
+            return Distance(exact, misfit, None, None, *counts)
+        exact_values = self._values_of(exact)
         start_values = float(values[world.origin]), float(exact_values[world.origin])
-        rms_error = _rms(errors, learnt if learnt.any() else world.reachable)
+        rms_error = _rms(values - exact_values, learnt if learnt.any() else world.reachable)
         return Distance(exact, misfit, start_values, rms_error, *counts)
+
+    def _values_of(self, exact: Solution) -> Floats:
+        return exact.values if self._specimen.values_fit else exact.q.max(axis=1)
+
+    def _has_best_move(self, exact: Solution) -> Bools:
+        """Where it has learnt nothing, its move is right only if every move is."""
+        specimen, world = self._specimen, self._world
+        takes_best, is_any_best = exact.is_best[as_mask(world, specimen.policy)], exact.is_best == world.allowed
+        return np.where(specimen.has_choice, takes_best, is_any_best.all(axis=1))
 
 
 def _descend(ladder: Sequence[float], start: float, cost: Callable[[float], float]) -> float:
@@ -97,4 +109,4 @@ def _descend(ladder: Sequence[float], start: float, cost: Callable[[float], floa
 
 
 def _rms(errors: Floats, weights: Floats | Bools) -> float:
-    return float(np.sqrt(np.average(errors**2, weights=weights)))
+    return math.sqrt(errors**2 @ weights / weights.sum())

@@ -82,7 +82,8 @@ def _fears_falls(world: World, q: Floats) -> bool:
 
 
 def _next_to(cells: Bools, shape: tuple[int, ...]) -> Bools:
-    padded = np.pad(cells.reshape(shape[0], -1), 1)
+    padded = np.zeros((shape[0] + 2, len(cells) // shape[0] + 2), dtype=bool)
+    padded[1:-1, 1:-1] = cells.reshape(shape[0], -1)
     return (padded[:-2, 1:-1] | padded[2:, 1:-1] | padded[1:-1, :-2] | padded[1:-1, 2:]).ravel()
 
 

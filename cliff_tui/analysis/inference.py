@@ -91,16 +91,22 @@ class Inference:
         is_belied = free and self.chain and not free.epsilon and abs(free.gamma - self.chain.gamma) > 1e-3
         return None if is_belied else free
 
-    @cached_property
+    @property
     def own_fit(self) -> Fit:
         """With the world's own rewards."""
-        return self.fit_with(self.own_amounts)
+        return self._own_and_free_fits[0]
 
-    @cached_property
+    @property
     def free_fit(self) -> Fit:
         """With whatever rewards suit the values."""
+        return self._own_and_free_fits[1]
+
+    @cached_property
+    def _own_and_free_fits(self) -> list[Fit]:
+        """Two fits at once take little longer than one."""
         # A goal that pays 0 leaves no learnt entry to fit.
-        return self.fit_with(np.where(self.equation.is_kind("goal") & (self.goal_reward == 0), 0.0, np.nan))
+        free = np.where(self.equation.is_kind("goal") & (self.goal_reward == 0), 0.0, np.nan)
+        return self.equation.fit(np.array([self.likeliest_slip or 0.0]), self.own_amounts, free)
 
     def fit_with(self, amounts: Floats) -> Fit:
         return self.equation.fit(np.array([self.likeliest_slip or 0.0]), amounts)[0]
@@ -190,7 +196,8 @@ class Inference:
         return does_well(greedy_route(world, self.table.policy, settings.max_steps), settings.max_steps)
 
     def best_fits(self, slips: Floats) -> list[Fit]:
-        own, free = (self.equation.fit(slips, amounts) for amounts in (self.own_amounts, self.own_amounts * np.nan))
+        fits = self.equation.fit(slips, self.own_amounts, self.own_amounts * np.nan)
+        own, free = fits[: len(slips)], fits[len(slips) :]
         free = [fit._replace(log_likelihood=fit.log_likelihood - _COST_OF_OTHER_REWARDS) for fit in free]
         return [max(pair, key=lambda fit: fit.log_likelihood) for pair in zip(own, free, strict=True)]
 

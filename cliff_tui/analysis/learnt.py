@@ -64,7 +64,8 @@ class LearntTable:
     @cached_property
     def is_learnt(self) -> Bools:
         """The entries that have moved. After random first values, that cannot be told, and all count."""
-        return self.entries & ~np.isin(self.q, self.first_values if len(self.first_values) <= 2 else 0)
+        firsts = self.first_values if len(self.first_values) <= 2 else [0]
+        return self.entries & (self.q != firsts[0]) & (self.q != firsts[-1])
 
     @cached_property
     def learnt_states(self) -> Bools:
@@ -88,6 +89,8 @@ class LearntTable:
 
 def finite(q: Floats) -> Floats:
     """The table with no infinities. A move that is masked with -inf counts as its state's worst."""
+    if np.isfinite(q).all():
+        return q.clip(-_HUGE, _HUGE)
     is_usable = q > -np.inf
     bounded = np.nan_to_num(q, posinf=_HUGE, neginf=_HUGE).clip(-_HUGE, _HUGE)
     return np.where(is_usable, bounded, np.where(is_usable.any(axis=1), bounded.min(axis=1), 0.0)[:, None])

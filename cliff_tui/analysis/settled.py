@@ -77,7 +77,8 @@ class GreedyMoves:
         # Rounded values agree by chance more often, and so do those that may choose their own reward.
         needed = 3 if table.rounding < 1e-3 else 5
         for guesses, fewest in ((with_own, needed), (with_other, needed + 1)):
-            chains = [self._chain(gamma, step) for gamma, step in sorted(guesses) if 0 < gamma <= 2]
+            agreeing = {guess: self._agreeing(*guess) for guess in sorted(guesses) if 0 < guess[0] <= 2}
+            chains = [self._chain(*guess, agrees) for guess, agrees in agreeing.items() if agrees.sum() >= fewest]
             if chains and (longest := max(chains, key=lambda chain: chain.length)).length >= fewest:
                 return longest
         return None
@@ -86,9 +87,12 @@ class GreedyMoves:
     def _places(self) -> int:
         return 3 if self.table.rounding < 1e-3 else 2
 
-    def _chain(self, gamma: float, step_reward: float) -> Chain:
+    def _agreeing(self, gamma: float, step_reward: float) -> Bools:
+        values = self.table.values
+        return abs(values - step_reward - gamma * values[self.next_state]) <= self.table.tolerance(values)
+
+    def _chain(self, gamma: float, step_reward: float, agrees: Bools) -> Chain:
         table, ahead = self.table, self.table.values[self.next_state]
-        agrees = abs(table.values - step_reward - gamma * ahead) <= table.tolerance(table.values)
         # A move onto a tile of the world's own, or into the goal, may pay anything.
         may_link, states = agrees | ~self.is_step, self.depth == 1
         reached = states

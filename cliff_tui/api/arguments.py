@@ -12,7 +12,7 @@ from cliff_tui.errors import CliffError, errors_about
 from cliff_tui.settings.combinations import combinations
 from cliff_tui.settings.settings import Overrides
 from cliff_tui.settings.setup import Setup, Start, set_up
-from cliff_tui.settings.value_types import Choice
+from cliff_tui.settings.value_types import Choice, Whole
 from cliff_tui.worlds.policies import RANDOM, PolicyInMemory
 
 if TYPE_CHECKING:
@@ -22,6 +22,14 @@ if TYPE_CHECKING:
     from cliff_tui.tables.opening import TableSource
 
 TableLike: TypeAlias = "PathLike | TableResult | Mapping[Any, Any] | ArrayLike"
+_MOST_JOBS = 256
+
+
+def count_of_jobs(given: int | None) -> int:
+    """None asks for one a core."""
+    with errors_about("--jobs"):
+        count: int = Whole(1, _MOST_JOBS).parse(min(os.cpu_count() or 1, _MOST_JOBS) if given is None else given)
+    return count
 
 
 def table_source(table: TableLike) -> "TableSource":

@@ -2,13 +2,15 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any, Unpack
 
-from cliff_tui.api.arguments import TableLike, layout_hints, table_source
+from cliff_tui.api.arguments import TableLike, count_of_jobs, layout_hints, table_source
 from cliff_tui.api.keywords import CheckKeywords
 from cliff_tui.api.progress import Reporter
 from cliff_tui.api.results import PathLike, Printable, PrintableList, path_text, writable_path
+from cliff_tui.api.sharing import shared_out
 from cliff_tui.api.worlds import WorldLike, read_arguments
 from cliff_tui.errors import CliffError, errors_about
 from cliff_tui.files.disk import is_for_people, user_path, write_results
@@ -40,7 +42,7 @@ class CheckResult(Printable):
 
     def __init__(self, row: Checked | Unreadable, ascii: bool) -> None:
         self._row, self._ascii, item = row, ascii, checks.as_json(row)
-        self.route: RouteReport | None = RouteReport.of(row.examination.route) if isinstance(row, Checked) else None
+        self.route: RouteReport | None = row.route if isinstance(row, Checked) else None
         self.exact: ExactReport | None = item["exact"] and ExactReport(**item["exact"])
         self.findings: list[FindingReport] = row.findings if isinstance(row, Checked) else []
         self.faults: list[FindingReport] = [finding for finding in self.findings if finding.fault]
@@ -63,7 +65,7 @@ class CheckResult(Printable):
         return checks.as_json(self._row)
 
     def _blocks(self) -> Iterable[Block]:
-        return checks.full_report(self._row) if isinstance(self._row, Checked) else [Paragraph("", self._summary())]
+        return self._row.full_report if isinstance(self._row, Checked) else [Paragraph("", self._summary())]
 
     def _summary(self) -> str:
         if isinstance(self._row, Unreadable):
@@ -139,13 +141,17 @@ def check_all(
     row_zero: str | None = None,
     csv: PathLike | None = None,
     force: bool = False,
+    jobs: int | None = 1,
     progress: bool = False,
     **settings: Unpack[CheckKeywords],
 ) -> CheckResults:
     """Check every table in these files and folders. A file that cannot be read is listed, and raises no error.
 
-    `progress` shows a progress bar on standard error. The other arguments are those of `check`.
+    `progress` shows a progress bar on standard error. `jobs` is the number of processes that share a large folder, or
+    None for one a core. With more than one, a script must make the call under `if __name__ == "__main__":`.
+    The other arguments are those of `check`.
     """
+    jobs = count_of_jobs(jobs)
     given, definition = read_arguments(world, settings, CheckKeywords)
     hints, csv_path, ascii = layout_hints(given, axes, row_zero), writable_path(csv, force), given.values.ascii
     opener, reporter = Opener(given, hints, definition), Reporter(progress, ascii)
@@ -156,20 +162,21 @@ def check_all(
     found: list[Checked | Unreadable] = []
     first_with: dict[bytes, str] = {}
     with reporter.bar("checking", len(names)) as report:
-        for done, name in enumerate(names):
-            for label, table in opener.open_all(name).items():
-                numbers = table.fingerprint if isinstance(table, Table | UnknownWorldError) else None
-                original = first_with.get(numbers) if numbers else None
-                if numbers and not original:
-                    first_with[numbers] = label
-                found.append(
-                    Checked.of(table, original) if isinstance(table, Table) else Unreadable(label, table, original)
-                )
+        for done, rows in enumerate(shared_out(partial(_check_file, opener), names, jobs)):
+            for row in rows:
+                found.append(row._replace(duplicate_of=first_with.get(row.fingerprint or b"")))
+                if row.fingerprint:
+                    first_with.setdefault(row.fingerprint, row.path)
             report(done)
     results = CheckResults(found, len(found) == 1 and names == asked, ascii)
     if csv_path:
         _write_csv(csv_path, results._rows, force)
     return results
+
+
+def _check_file(opener: Opener, name: str) -> list[Checked | Unreadable]:
+    tables = opener.open_all(name).items()
+    return [Checked.of(table) if isinstance(table, Table) else Unreadable(label, table) for label, table in tables]
 
 
 def _write_csv(path: Path, rows: Iterable[Checked | Unreadable], force: bool) -> None:

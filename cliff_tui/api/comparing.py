@@ -1,6 +1,5 @@
 """`cliff_tui.compare`."""
 
-import os
 import time
 from collections.abc import Iterable
 from contextlib import suppress
@@ -8,7 +7,7 @@ from typing import Any, Unpack
 
 from cliff_tui.analysis.ranks import Rank, ranks
 from cliff_tui.analysis.verdict import best_score
-from cliff_tui.api.arguments import TableLike, starting_points
+from cliff_tui.api.arguments import TableLike, count_of_jobs, starting_points
 from cliff_tui.api.keywords import CompareKeywords
 from cliff_tui.api.progress import Reporter
 from cliff_tui.api.results import PathLike, PrintableList, writable_path
@@ -29,7 +28,6 @@ from cliff_tui.settings.setup import Setup
 from cliff_tui.settings.value_types import Choice, Whole
 from cliff_tui.words import counted, number
 
-_MOST_JOBS = 256
 _PLOT_POINTS = 500
 
 
@@ -145,8 +143,7 @@ def compare(
     """
     with errors_about("--runs"):
         runs = Whole(1, MAX_RUNS).parse(runs)
-    with errors_about("--jobs"):
-        jobs = Whole(1, _MOST_JOBS).parse(min(os.cpu_count() or 1, _MOST_JOBS) if jobs is None else jobs)
+    jobs = count_of_jobs(jobs)
     (first, table, notices), setups = starting_points(world, settings, CompareKeywords, from_)
     setups, reporter = list(dict.fromkeys(setups)), Reporter(progress, first.settings.ascii)
     with errors_about("--metric"):

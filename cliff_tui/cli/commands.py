@@ -121,13 +121,15 @@ def solve(as_json: bool, **flags: Any) -> None:
 @options.force
 @options.axes
 @options.row_zero
+@options.jobs
 @options.settings(CheckKeywords)
 def check(paths: tuple[str, ...], as_json: bool, **flags: Any) -> int:
     """Report on tables, or folders of them: how far each is from exact, where it goes, and what is wrong with it.
 
     --world, --gamma, --algo, --slip and --fall say what a table should be. One that was learnt otherwise has a fault.
     """
-    results = cliff_tui.check_all(paths, progress=True, **given(flags))
+    keywords = given(flags)
+    results = cliff_tui.check_all(paths, progress=True, jobs=keywords.pop("jobs", None), **keywords)
     # A stray file in a folder is no reason to fail the folder; a file that was named is.
     named = [each for each in results.unreadable if each.path in paths]
     is_only_an_error = len(paths) == len(named) == 1
@@ -176,7 +178,7 @@ def debug(report: bool, as_json: bool, paused: bool | None, theme: str | None, *
 
 @cli.command()
 @click.option("--runs", default="100", metavar="N", show_default=True, help="Runs to average for each combination.")
-@click.option("--jobs", metavar="N", help="Cores to use.  [default: all]")
+@options.jobs
 @click.option("--plot", metavar="FILE", help="Draw a figure as .png or .svg (needs the plot extra).")
 @click.option("--metric", metavar="return|steps|rms-error", help="What is ranked and drawn.")
 @click.option("--curves", is_flag=True, help="Draw learning curves even when a setting is swept.")

@@ -49,6 +49,7 @@ def given(flags: dict[str, Any]) -> dict[str, Any]:
 
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+jobs = click.option("--jobs", metavar="N", help="Cores to use.  [default: all]")
 force = click.option("--force", is_flag=True, help="Replace an existing file.")
 out = click.option("--out", metavar="FILE", help="Save the table as .npy.")
 csv = click.option("--csv", metavar="FILE", help="Also write the results as CSV.")

@@ -28,19 +28,36 @@ _TO_DEBUG = (
 
 
 class Checked(NamedTuple):
-    table: Table
-    examination: Examination
+    """All that is said of one table. It holds no world, so it is small enough to send between processes."""
+
+    path: str
+    fingerprint: bytes
+    route: RouteReport
     findings: list[FindingReport]
-    duplicate_of: str | None
+    reaches_goal: bool
+    has_passed: bool
+    full_report: list[Block]
+    cells: tuple[str, ...]  # its row of the summary, up to the route
+    route_and_notices: tuple[str, ...]
+    json: dict[str, Any]
+    duplicate_of: str | None = None
 
     @classmethod
-    def of(cls, table: Table, duplicate_of: str | None = None) -> "Checked":
+    def of(cls, table: Table) -> "Checked":
         examination = table.examine()
-        return cls(table, examination, report_findings(examination), duplicate_of)
-
-    @property
-    def has_passed(self) -> bool:
-        return not self.examination.faults and (self.examination.reaches_goal or self.table.is_half)
+        route, findings = RouteReport.of(examination.route), report_findings(examination)
+        return cls(
+            table.label,
+            table.fingerprint,
+            route,
+            findings,
+            examination.reaches_goal,
+            has_passed=not examination.faults and (examination.reaches_goal or table.is_half),
+            full_report=list(_full_report(table, examination, findings)),
+            cells=_cells(table, examination),
+            route_and_notices=(describe_route(examination.route), *table.notices),
+            json=_json(table, examination, route, findings),
+        )
 
 
 class Unreadable(NamedTuple):
@@ -49,6 +66,10 @@ class Unreadable(NamedTuple):
     path: str
     error: CliffError
     duplicate_of: str | None = None
+
+    @property
+    def fingerprint(self) -> bytes | None:
+        return self.error.fingerprint if isinstance(self.error, UnknownWorldError) else None
 
 
 class ExactReport(NamedTuple):
@@ -67,8 +88,7 @@ class ExactReport(NamedTuple):
         return cls(exact.gamma, target, exact.epsilon, distance.start_error, distance.rms_error, distance.optimal_moves)
 
 
-def full_report(checked: Checked) -> Iterator[Block]:
-    table, examination, findings, _ = checked
+def _full_report(table: Table, examination: Examination, findings: list[FindingReport]) -> Iterator[Block]:
     reading = table.readings[0]
     yield f"{table.name}: read as {reading}"
     yield from (Paragraph("Note: ", notice) for notice in table.notices)
@@ -108,12 +128,13 @@ def flags_for(reading: Reading) -> str:
 
 
 def summary(results: Sequence[Checked | Unreadable]) -> Iterator[Block]:
-    examinations = [result.examination for result in results if isinstance(result, Checked)]
+    checked = [result for result in results if isinstance(result, Checked)]
     heading = ("table", "world", "order", "γ", "start error", "optimal", "faults", "greedy route")
     yield Columns([heading, *map(_summary_row, results)])
-    arriving, faulty = sum(each.reaches_goal for each in examinations), sum(bool(each.faults) for each in examinations)
-    unread = f" {len(results) - len(examinations)} more got no verdict." if len(examinations) < len(results) else ""
-    tables = counted(len(examinations), "table")
+    arriving = sum(each.reaches_goal for each in checked)
+    faulty = sum(any(finding.fault for finding in each.findings) for each in checked)
+    unread = f" {len(results) - len(checked)} more got no verdict." if len(checked) < len(results) else ""
+    tables = counted(len(checked), "table")
     yield f"\nOf {tables}, the goal is reached by {arriving}, and a fault is found in {faulty}.{unread}"
     yield "For the details, check one by its name as shown above."
 
@@ -124,8 +145,12 @@ def _summary_row(result: Checked | Unreadable) -> tuple[str, ...]:
         is_foreign, why = isinstance(result.error, UnknownWorldError), str(result.error).partition(". ")[0]
         state = ("unknown", "", "", "", "", "no verdict") if is_foreign else ("", "", "", "", "", "not read")
         return printable(result.path), *state, "; ".join([*copy, why])
-    table, examination, distance = result.table, result.examination, result.examination.distance
-    reading = table.readings[0]
+    route, *notices = result.route_and_notices
+    return *result.cells, "; ".join([route, *copy, *notices])
+
+
+def _cells(table: Table, examination: Examination) -> tuple[str, ...]:
+    reading, distance = table.readings[0], examination.distance
     order = reading.layout.order or "-"
     if reading.layout.row_zero == "bottom":
         order += " upside down"
@@ -140,17 +165,8 @@ def _summary_row(result: Checked | Unreadable) -> tuple[str, ...]:
     faults = ", ".join(finding.code for finding in examination.faults)
     other_tasks = (code.replace("-", " ") for code in ("other-rewards", "random-policy") if examination.has(code))
     faults = faults or next(other_tasks, "none")
-    route = "; ".join([describe_route(examination.route), *copy, *table.notices])
-    return (
-        table.name,
-        reading.world_name,
-        order,
-        gamma,
-        error,
-        percent(distance.optimal_moves) if distance else "-",
-        faults,
-        route,
-    )
+    optimal = percent(distance.optimal_moves) if distance else "-"
+    return table.name, reading.world_name, order, gamma, error, optimal, faults
 
 
 def as_json(result: Checked | Unreadable) -> dict[str, Any]:
@@ -160,7 +176,10 @@ def as_json(result: Checked | Unreadable) -> dict[str, Any]:
             return {"path": path, "error": str(error)}
         item = {"path": path, **_NO_VERDICT, "sure": False, "findings": [], "candidates": [], "notices": [str(error)]}
         return item | {"duplicate_of": duplicate_of} | ({} if error.has_known_shape else {"error": str(error)})
-    table, examination, findings, duplicate_of = result
+    return result.json | {"duplicate_of": result.duplicate_of}
+
+
+def _json(table: Table, examination: Examination, route: RouteReport, findings: list[FindingReport]) -> dict[str, Any]:
     readings = [
         {"world": each.setup.world.name, "slip": each.setup.settings.slip, "order": each.layout.order}
         | {"axes": each.layout.axes, "row_zero": each.layout.row_zero, "chance": round(each.probability, 3)}
@@ -173,12 +192,11 @@ def as_json(result: Checked | Unreadable) -> dict[str, Any]:
         "sure": table.is_sure,
         "gamma": examination.gamma,
         "fall": examination.fall,
-        "greedy": RouteReport.of(examination.route).as_json(),
+        "greedy": route.as_json(),
         "exact": ExactReport.of(examination.distance)._asdict() if examination.distance else None,
         "findings": [dict(vars(finding)) for finding in findings],
         "candidates": readings,
         "notices": list(table.notices),
-        "duplicate_of": duplicate_of,
     }
 
 

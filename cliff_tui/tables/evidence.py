@@ -4,6 +4,7 @@ Every measure but the walk is a sum over the file's columns, so it is worked out
 and then added up for each order. None depends on the size of the rewards, which people often change.
 """
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -44,26 +45,26 @@ def weigh(world: World, q: Floats, orders: Ints, footprint: Footprint, sign: int
     def same_for_all(number: float) -> Floats:
         return np.full(len(orders), number)
 
-    rows = np.flatnonzero(world.reachable & (np.ptp(q, axis=1) > 0))
-    held, values, greedy = q[rows], np.where(world.terminal, 0.0, q.max(axis=1)), q.argmax(axis=1)
+    best, greedy = q.max(axis=1), q.argmax(axis=1)
+    spread = best - q.min(axis=1)
+    rows = np.flatnonzero(world.reachable & (spread > 0))
+    held, values = q[rows], np.where(world.terminal, 0.0, best)
     chosen = np.eye(world.n_actions)[greedy[rows]]
-    fall_chance = (world.probability * world.fell).sum(axis=2)[rows]
-    risk, profile = _normalised(fall_chance), _normalised(held)
+    (risk, ends_in_fall), profile = (each[rows] for each in _dangers(world)), _normalised(held)
     targets = _targets(world, values, sign)[:, rows]
     is_safe = ~risk.any(axis=1, keepdims=True) | world.is_stochastic
     outlook = _normalised(targets[2])
-    misfit = abs(held[:, :, None] - targets[:, :, None, :]) / np.ptp(held, axis=1)[:, None, None].clip(1e-100)
-    has_gained = held > max(q[world.terminal].max(), 0)
-    ends_in_fall = (world.fell & world.terminal[world.next_state])[rows].all(axis=2)
+    misfit = abs(held[:, :, None] - targets[:, :, None, :]) / np.maximum(spread[rows, None, None], 1e-100)
+    has_gained = held > max(best[world.terminal].max(), 0)
     walk, arrivals = _walks(world, orders[:, greedy], rows)
 
     repetition = max(1.0, len(rows) / ENOUGH_STATES) ** 0.5
     return Evidence(
         blanks=same_for_all(np.arcsinh(footprint.evidence)),
         trespasses=same_for_all(np.log1p(footprint.trespasses.sum())),
-        goal_written=same_for_all(float(np.ptp(q[world.goal], axis=1).any() and not footprint.is_everywhere)),
+        goal_written=same_for_all(float(spread[world.goal].any() and not footprint.is_everywhere)),
         falls=by_order(-sign * profile.T @ risk) / repetition,
-        sure_falls=np.log1p(by_order(has_gained.T.astype(np.float64) @ ends_in_fall)),
+        sure_falls=np.log1p(by_order(has_gained.T @ ends_in_fall)),
         slopes=by_order((profile * is_safe).T @ outlook) / repetition,
         greedy_slopes=by_order(chosen.T @ outlook) / repetition,
         fit=by_order(-np.log(misfit.clip(1e-3, 3)).sum(axis=1)).max(axis=0) / repetition / 10,
@@ -71,6 +72,13 @@ def weigh(world: World, q: Floats, orders: Ints, footprint: Footprint, sign: int
         arrivals=arrivals,
         slips=same_for_all(float(world.is_stochastic)),
     )
+
+
+@lru_cache(maxsize=32)
+def _dangers(world: World) -> tuple[Floats, Floats]:
+    """By (state, action): how much likelier to fall than the state's other moves, and 1 if it is sure to end so."""
+    ends_in_fall = (world.fell & world.terminal[world.next_state]).all(axis=2)
+    return _normalised((world.probability * world.fell).sum(axis=2)), np.where(ends_in_fall, 1.0, 0.0)
 
 
 def _targets(world: World, values: Floats, sign: int) -> Floats:
@@ -85,7 +93,7 @@ def _targets(world: World, values: Floats, sign: int) -> Floats:
 
 def _normalised(rows: Floats) -> Floats:
     """Each row less its mean, at length one; zeros if it is level."""
-    centred = rows - rows.mean(axis=1, keepdims=True)
+    centred = rows - rows.sum(axis=1, keepdims=True) / rows.shape[1]
     length = np.sqrt((centred**2).sum(axis=1, keepdims=True))
     is_level = length <= 1e-12 * abs(rows).max(axis=1, keepdims=True)
     return np.where(is_level, 0.0, centred / np.where(is_level, 1.0, length))
@@ -97,8 +105,9 @@ def _walks(world: World, policies: Ints, learnt: Ints) -> tuple[Floats, Floats]:
         return np.zeros(len(policies)), np.zeros(len(policies))
     states = np.arange(world.n_states)
     ends = np.where(world.terminal, states, world.landing[states, policies, 0])
-    each = np.arange(len(policies))[:, None]
+    firsts = world.n_states * np.arange(len(policies))[:, None]
+    places = ends + firsts  # in the flattened array
     for _ in range(world.n_states.bit_length()):
-        ends = ends[each, ends]
-    arrives = world.goal[ends]
+        places = places.take(places)
+    arrives = world.goal[places - firsts]
     return arrives[:, world.origin].astype(float), arrives[:, learnt].mean(axis=1)

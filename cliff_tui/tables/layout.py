@@ -125,9 +125,11 @@ def layout_of(world: World, array: Floats, axes: str, row_zero: str = "top") -> 
         are_actions = np.isin(numbers, np.arange(-1, world.n_actions)).all()
         is_policy = are_actions and (numbers.max(initial=0) > 1 or world.n_actions == 2 or np.ptp(array) == 0)
         return Layout(axes, None, row_zero, "policy" if is_policy else "state-values")
-    rows = np.nan_to_num(Layout(axes).columns(world, array)).clip(-2, 2)
+    if (array < 0).any():
+        return Layout(axes, None, row_zero, "q-values")
+    rows = np.nan_to_num(Layout(axes).columns(world, array)).clip(max=2)
     sums = rows.sum(axis=1)[rows.any(axis=1)]
-    are_probabilities = 2 * len(sums) > world.reachable.sum() and rows.min() >= 0 and abs(sums - 1).max() < 0.021
+    are_probabilities = 2 * len(sums) > world.reachable.sum() and abs(sums - 1).max() < 0.021
     return Layout(axes, None, row_zero, "probabilities" if are_probabilities else "q-values")
 
 

@@ -108,21 +108,25 @@ def labelled_order(numbers: Numbers, world: World) -> str | None:
 
 
 def _layouts(world: World, numbers: Numbers, hints: LayoutHints) -> Iterator[Layout]:
-    array, seen = numbers.values, set()
-    for axes in axes_fitting(world, array.shape):
+    for axes, row_zero in _ways_to_lay_out(world, numbers.values.shape, hints):
+        is_named_policy = numbers.order and not AXES[axes].has_actions
+        yield (
+            Layout(axes, None, row_zero, "policy")
+            if is_named_policy
+            else layout_of(world, numbers.values, axes, row_zero)
+        )
+
+
+@lru_cache(maxsize=64)
+def _ways_to_lay_out(world: World, shape: tuple[int, ...], hints: LayoutHints) -> list[tuple[str, str]]:
+    """In a world one cell wide or high, different arrangements are the same reading, and only the first is given."""
+    ways: dict[bytes, tuple[str, str]] = {}
+    for axes in axes_fitting(world, shape):
         for row_zero in ("top", "bottom") if len(world.shape) > 1 else ("top",):
-            if hints.axes not in (None, axes) or hints.row_zero not in (None, row_zero):
-                continue
-            # In a world one cell wide or high, different arrangements are the same reading.
-            places = Layout(axes, row_zero=row_zero).columns(world, np.arange(array.size, dtype=float)).tobytes()
-            if places not in seen:
-                seen.add(places)
-                is_named_policy = numbers.order and not AXES[axes].has_actions
-                yield (
-                    Layout(axes, None, row_zero, "policy")
-                    if is_named_policy
-                    else layout_of(world, array, axes, row_zero)
-                )
+            if hints.axes in (None, axes) and hints.row_zero in (None, row_zero):
+                places = Layout(axes, row_zero=row_zero).columns(world, np.arange(math.prod(shape), dtype=float))
+                ways.setdefault(places.tobytes(), (axes, row_zero))
+    return list(ways.values())
 
 
 def _footprint(world: World, layout: Layout, columns: Floats) -> Footprint:
@@ -148,7 +152,8 @@ def _with_orders(
     order_priors = np.log([layout.frequency * frequencies.get(order, _RARE_ORDER) for order in orders])
     # A policy shows too little to tell a small slip from none.
     slips = dict.fromkeys((0.0, setup.settings.slip or GYMNASIUM_SLIP)) if layout.is_policy else _SLIPS
-    suppositions = [(slip, *each) for slip in slips for each in _sign_conventions(world, q, layout)]
+    signs = _sign_conventions(world, q, layout)
+    suppositions = [(slip, *each) for slip in slips for each in signs]
     evidence = [
         weigh(with_rules(setup, slip=slip).world, values, actions, footprint, sign)
         for slip, values, sign, _ in suppositions

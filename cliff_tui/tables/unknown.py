@@ -36,6 +36,9 @@ class UnknownWorldError(CliffError):
         self.array, self.has_known_shape = array, has_known_shape
         self.grid = grid  # each cell's value by row and column, where the array's shape shows how they lie
 
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return UnknownWorldError, (self.reason, self.array, self.grid, self.has_known_shape, self.label)
+
     @property
     def fingerprint(self) -> bytes:
         return self.array.tobytes()

@@ -214,7 +214,7 @@ class World:
 
     def coordinates(self, state: int) -> list[int] | int:
         """A state as JSON gives it: [row, column], or its number where the states lie along one axis."""
-        return list(map(int, np.unravel_index(state, self.shape))) if len(self.shape) > 1 else state
+        return list(divmod(int(state), self.shape[1])) if len(self.shape) > 1 else state
 
     def has_moves_of(self, order: str) -> bool:
         return set(parse_order(order)) == set(self.moves)
