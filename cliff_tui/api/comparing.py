@@ -1,5 +1,6 @@
 """`cliff_tui.compare`."""
 
+import importlib
 import time
 from collections.abc import Iterable
 from contextlib import suppress
@@ -158,7 +159,7 @@ def compare(
     if csv_path and plot_path and csv_path.resolve() == plot_path.resolve():
         raise CliffError("--csv and --plot name the same file")
 
-    averages = _run(setups, runs, jobs, table, chosen, reporter)
+    averages = _run(setups, runs, jobs, table, chosen, reporter, will_plot=bool(plot_path))
     results, files = CompareResults(averages, curves, notices), []
     if csv_path:
         files.append((csv_path, csv_bytes([each.settings.as_dict() | each._totals() for each in results])))
@@ -173,7 +174,13 @@ class _WorthCompilingError(Exception):
 
 
 def _run(
-    setups: list[Setup], runs: int, jobs: int, table: Floats | None, metric: Metric | None, reporter: Reporter
+    setups: list[Setup],
+    runs: int,
+    jobs: int,
+    table: Floats | None,
+    metric: Metric | None,
+    reporter: Reporter,
+    will_plot: bool,
 ) -> list[Average]:
     kernels = sorted({Kernel.for_setup("repeat", setup) for setup in setups})
     load_seconds = sum(kernel.load_seconds for kernel in kernels)
@@ -187,7 +194,6 @@ def _run(
     if not is_worth_compiling(load_seconds, expected):
         with suppress(_WorthCompilingError):
             return run_experiment(setups, runs, 1, stop_if_worth_compiling, table=table, metric=metric)
-    for kernel in kernels:
-        reporter.load(kernel)
+    reporter.load_all(kernels, jobs, meanwhile=lambda: will_plot and importlib.import_module("matplotlib.figure"))
     with reporter.bar("comparing", episodes) as report:
         return run_experiment(setups, runs, jobs, report, table=table, metric=metric)

@@ -2,8 +2,8 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 from cliff_tui import process
@@ -19,7 +19,7 @@ _SECONDS_BEFORE_BAR = 0.4
 class Reporter:
     def __init__(self, is_shown: bool, ascii: bool) -> None:
         self._is_shown, self._ascii = is_shown, ascii or needs_ascii(sys.stderr)
-        self._has_said_interpreted = False
+        self._has_said_compiling = self._has_said_interpreted = False
 
     def say(self, message: str) -> None:
         if self._is_shown:
@@ -34,13 +34,31 @@ class Reporter:
 
         if kernel.is_loaded or self._has_said_interpreted:
             return
-        if not kernel.is_cached and can_compile():
-            self.say(f"Compiling the fast loop for {kernel.algo}; this happens once and takes a few seconds.")
+        if not kernel.is_cached and can_compile() and not self._has_said_compiling:
+            self._has_said_compiling = True
+            self.say("Compiling the fast loop. This takes a few seconds, once for each algorithm.")
         kernel.load()
         if not kernel.is_loaded:
             self._has_said_interpreted = True
             obstacle = printable(why_interpreted())
             self.note([f"{obstacle}, so this runs interpreted. That is much slower, and gives the same results."])
+
+    def load_all(self, kernels: Sequence["Kernel"], jobs: int, meanwhile: Callable[[], object]) -> None:
+        """Those that must be compiled are dealt out among the cores. This process takes the smallest share."""
+        from cliff_tui.engine.jit.kernel import start_compiling
+
+        missing = [kernel for kernel in kernels if not kernel.is_loaded and not kernel.is_cached]
+        *theirs, own = [missing[first::jobs] for first in range(min(jobs, len(missing)))] or [[]]
+        children = []
+        with suppress(OSError):  # whatever no child compiles is compiled below
+            children = [start_compiling(share) for share in theirs]
+        for kernel in own:
+            self.load(kernel)
+        meanwhile()
+        for child in children:
+            child.wait()
+        for kernel in kernels:
+            self.load(kernel)
 
     @contextmanager
     def bar(self, label: str, total: int) -> Iterator[Callable[[int], None]]:

@@ -22,8 +22,8 @@ from cliff_tui.algorithms.catalogue import Algorithm
 from cliff_tui.engine import batch, loop
 from cliff_tui.engine.jit.cache import compiled_modules
 
-# The loop allocates nothing, so it needs no reference counts.
-_OPTIONS = {"error_model": "numpy", "_nrt": False}
+# The loop allocates nothing, so it needs no reference counts. Nothing calls it from C.
+_OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 # Preferring literals carries the constants of `as_pointers` into every function that the loop calls.
 _INLINED = {"jit_options": {"forceinline": True, **_OPTIONS}, "strict": False, "prefer_literal": True}
 _OPERATORS = {"__getitem__": operator.getitem, "__setitem__": operator.setitem}

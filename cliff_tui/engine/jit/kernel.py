@@ -8,9 +8,9 @@ import os
 import shutil
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from cliff_tui import process
 from cliff_tui.algorithms.buffers import floats, ints
@@ -22,6 +22,9 @@ from cliff_tui.files.folders import CACHE_VARIABLE, cache_folder
 from cliff_tui.settings.settings import Overrides
 from cliff_tui.settings.setup import Setup, set_up
 from cliff_tui.settings.value_types import AVERAGING
+
+if TYPE_CHECKING:
+    import subprocess
 
 # Rough costs in seconds, only ever compared with each other.
 _INTERPRETED_UPDATE, _IMPORT_SECONDS, _COMPILE_SECONDS = 2.5e-6, 0.7, 2.5
@@ -122,18 +125,22 @@ class Kernel(NamedTuple):
 
     def _fill_cache_and_load(self) -> None:
         """Compiling holds the interpreter's lock, so a child process does it."""
-        import subprocess
-
         if not self.is_cached:
-            script = f"import sys; sys.path[:] = {sys.path!r}; from {__name__} import Kernel; {self!r}.load()"
-            quiet, environment = subprocess.DEVNULL, os.environ | {CACHE_VARIABLE: str(cache_folder())}
             with _one_child:
-                child = subprocess.Popen(
-                    [sys.executable, "-c", script], stdin=quiet, stdout=quiet, stderr=quiet, env=environment
-                )
-                atexit.register(child.kill)
-                child.wait()
+                start_compiling([self]).wait()
         self.load()
+
+
+def start_compiling(kernels: Sequence[Kernel]) -> "subprocess.Popen[bytes]":
+    """In a child process, which leaves them in the cache."""
+    import subprocess
+
+    calls = "; ".join(["process.tune_for_commands()", *(f"{kernel!r}.load()" for kernel in kernels)])
+    script = f"import sys; sys.path[:] = {sys.path!r}; from {__name__} import Kernel, process; {calls}"
+    quiet, environment = subprocess.DEVNULL, os.environ | {CACHE_VARIABLE: str(cache_folder())}
+    child = subprocess.Popen([sys.executable, "-c", script], stdin=quiet, stdout=quiet, stderr=quiet, env=environment)
+    atexit.register(child.kill)
+    return child
 
 
 def why_interpreted() -> str | None:
