@@ -88,6 +88,9 @@ def tuned_for_the_app() -> Iterator[None]:
     # Textual takes an empty NO_COLOR to mean no colour, though the convention is that it means nothing.
     if has_empty_no_color := os.environ.get("NO_COLOR") == "":
         del os.environ["NO_COLOR"]
+    # Textual paints on a timer, and at its usual 60 a second a key waits for that longer than for anything else.
+    if sets_paint_rate := "TEXTUAL_FPS" not in os.environ:
+        os.environ["TEXTUAL_FPS"] = "240"
     # A background thread must hand the interpreter back sooner than the default 5 ms, or keys lag.
     sys.setswitchinterval(0.0005)
     try:
@@ -96,6 +99,8 @@ def tuned_for_the_app() -> Iterator[None]:
         _is_ours = was_ours
         if has_empty_no_color:
             os.environ["NO_COLOR"] = ""
+        if sets_paint_rate:
+            del os.environ["TEXTUAL_FPS"]
         gc.set_threshold(*thresholds)
         sys.setswitchinterval(interval)
         if not had_frozen:

@@ -5,7 +5,6 @@ The player sees where the goals are, and knows the prizes that they were dealt f
 
 from collections.abc import Collection, Sequence
 from functools import cache
-from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -65,12 +64,9 @@ def goal_values(world: World, prior: Prior, seen: Collection[int], episodes: int
         return max([left * known, *(exploring(goal, untried, prizes, known, left) for goal in untried)])
 
     def exploring(goal: int, untried: frozenset[int], prizes: frozenset[float], known: float, left: int) -> float:
-        return fmean(
-            walk[goal]
-            + prize
-            + best_total(untried - {goal}, prizes - {prize}, max(known, walk[goal] + prize), left - 1)
-            for prize in prizes
-        )
+        others, way = untried - {goal}, walk[goal]
+        later = [best_total(others, prizes - {prize}, max(known, way + prize), left - 1) for prize in prizes]
+        return way + (sum(prizes) + sum(later)) / len(prizes)
 
     untried, prizes = frozenset(goals) - set(returns), prior.prizes - {paid[goal] for goal in returns}
     known = max(returns.values(), default=-np.inf)

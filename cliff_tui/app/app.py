@@ -37,6 +37,10 @@ class CliffApp(ThemedApp):
         is_from_user = isinstance(event, events.InputEvent | events.Paste) and not event.is_forwarded
         await (self.typeahead.add(event) if is_from_user else super().on_event(event))
 
+    @property
+    def is_taking_a_key(self) -> bool:
+        return self.typeahead.is_busy or super().is_taking_a_key
+
     def on_ready(self) -> None:
         process.collect_new_objects_only()
         if self.DEFAULT_MODE == "debug":

@@ -47,7 +47,7 @@ class ModeScreen(Screen[None], inherit_bindings=False):
         super().__init__()
         self.session = session
         self._ticked_at = self._slow_panels_drawn_at = 0.0
-        self._is_ticking = self._are_slow_panels_stale = self._has_been_shown = False
+        self._is_ticking = self._are_slow_panels_stale = self._has_been_shown = self._has_given_way = False
         self._drawn_size = self.app.size
         self._top_bar, self._key_bar, self._too_small = TopBar(), KeyBar(), Canvas()
         self.narration_panel = NarrationPanel()
@@ -160,6 +160,10 @@ class ModeScreen(Screen[None], inherit_bindings=False):
     def _frame(self) -> None:
         if not self.is_active or self._is_too_small:
             self._keep_ticking(False)
+            return
+        # A key that is on its way goes before this frame, but a held key must not stop the frames.
+        self._has_given_way = self.app.is_taking_a_key and not self._has_given_way
+        if self._has_given_way:
             return
         now = time.monotonic()
         elapsed, self._ticked_at = min(now - self._ticked_at, _LONGEST_TICK), now

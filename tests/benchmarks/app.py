@@ -15,7 +15,9 @@ CLIFF = [sys.executable, "-m", "cliff_tui"]
 # The app, with a mark in its output for each frame that it paints.
 COUNTED = """
 import os
-from textual.app import App
+from cliff_tui import process
+with process.tuned_for_the_app():
+    from textual.app import App
 from cliff_tui.cli.main import main
 display = App._display
 App._display = lambda app, screen, update: (display(app, screen, update), update and os.write(2, b"\\x07"))
@@ -61,6 +63,20 @@ def running(name, arguments, keys, settle=2.0, size=(120, 36), views=VIEWS):
             f"{name:32}{painted.count(chr(7)) / 4:5.1f} frames/s, key {statistics.median(delays) * 1e3:3.0f} ms "
             f"(worst {max(delays) * 1e3:3.0f}), {terminal.megabytes:3.0f} MB{speed}"
         )
+
+
+def loading(folder):
+    """Keys from the moment that the compiled loop is wanted until it is there."""
+    for cache in ("an empty", "a full"):
+        os.environ["CLIFF_TUI_CACHE"] = str(folder / "cache")
+        with Terminal(CLIFF) as terminal:
+            terminal.time_until("Quit")
+            terminal.press(FLAT_OUT)
+            terminal.time_until("compiling|loading")
+            delays = key_delays(terminal, VIEWS, count=80 if cache == "an empty" else 20)
+        del os.environ["CLIFF_TUI_CACHE"]
+        median, worst = statistics.median(delays) * 1e3, max(delays) * 1e3
+        print(f"while the loop loads, with {cache} cache: key {median:.0f} ms (worst {worst:.0f})")
 
 
 def paused():
@@ -125,8 +141,13 @@ def playing(folder):
                 terminal.press(key)
             terminal.read(1)
             terminal.press(keys[-1])
-            last = terminal.time_until(last_answer)
-            print(f"Play, {name}: opens in {opening:.2f} s, the last key {last * 1e3:.0f} ms")
+            # On a large world the review is worked out in a thread, and follows the key's own answer.
+            answered = terminal.time_until("step limit ends") if "50x50" in name else 0.0
+            last = answered + terminal.time_until(last_answer)
+            print(
+                f"Play, {name}: opens in {opening:.2f} s, the last key {(answered or last) * 1e3:.0f} ms, "
+                f"with its review {last * 1e3:.0f} ms"
+            )
 
 
 def soak(minutes):
@@ -154,6 +175,7 @@ def main(folder):
     running("Train, 64 rooms, flat out", ["--world", str(folder / "64-rooms.txt")], FLAT_OUT)
     running("Race of four, 1,000 steps/s", ["race", *FOUR], "+" * 6)
     running("Race of four, flat out", ["race", *FOUR], FLAT_OUT)
+    loading(folder)
     paused()
     following(folder)
     means()

@@ -21,6 +21,10 @@ class ThemedApp(App[None]):
         self.set_reactive(ThemedApp.theme, self._new_theme(is_dark))
         self.stylesheet.set_variables(self.get_css_variables())
 
+    @property
+    def is_taking_a_key(self) -> bool:
+        return self.message_queue_size > 0
+
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*super().get_line_filters(), *self._ascii_filters]
 

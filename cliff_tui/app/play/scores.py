@@ -9,6 +9,8 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+import filelock
+
 from cliff_tui.app.play.levels import LEVELS, MOST_STARS, Level, Result
 from cliff_tui.errors import CliffError, errors_about
 from cliff_tui.files.disk import MAX_BYTES, write_whole
@@ -93,8 +95,6 @@ class Scores:
 
     @contextmanager
     def _lock(self) -> Iterator[None]:
-        import filelock
-
         self.path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with filelock.FileLock(self.path.with_suffix(".lock"), timeout=_LOCK_SECONDS):
