@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 
 from cliff_tui.debugging import traces
-from cliff_tui.debugging.accounts import ONE_STEP
+from cliff_tui.debugging.accounts import ONE_STEP, Comparison
 from cliff_tui.debugging.candidates import is_named_like_q
 from cliff_tui.debugging.differences import first_difference, wrong_share
 from cliff_tui.debugging.doubts import doubt_about_difference
@@ -130,13 +130,20 @@ def _with_cause(difference: Difference | None, pairing: Pairing, fitted: Fitted)
     return difference
 
 
+def _fits_as_well(other: Comparison, best: Comparison) -> bool:
+    """For a script with a mistake, only a rule that would have written the very same numbers counts."""
+    if not best.n_differing:
+        return not other.n_differing
+    return bool((abs(other.right.new - best.right.new) <= best.tolerance).all())
+
+
 def _method(pairing: Pairing, fitted: Fitted, brief: Brief) -> Method:
     comparison, account = fitted.comparison, fitted.comparison.account
     algo = brief.algo or {"traces": "sarsa-lambda", "planning": "dyna-q"}.get(pairing.pattern, account.algo)
     earlier = brief.earlier if brief.is_established else None
     rivals = set(earlier.alike if earlier else fitted.required.algos[:2]) - {account.algo} if algo in ONE_STEP else ()
     others = (fitted.fitter.compare(account._replace(algo=rival)) for rival in sorted(rivals))
-    alike = tuple(other.account.algo for other in others if other and not other.n_differing)
+    alike = tuple(other.account.algo for other in others if other and _fits_as_well(other, comparison))
     first_alpha = earlier.first_alpha if earlier else float(comparison.alpha[0])
     return Method(
         algo, account, first_alpha, float(comparison.alpha[-1]), pairing.n, alike=alike, visits=pairing.visits

@@ -101,10 +101,16 @@ _SENTENCES = {
         "Its ε is {epsilon}, but it chooses as if {latest} of its moves were random. Look at its test against ε, "
         "and at which state's row it chooses from."
     ),
-    "exploring": "{share} of its moves were not greedy, as if {random} were random{lately}.",
+    "exploring": (
+        "It explores: {share} of its moves were not greedy. "
+        "That is like choosing at random {random} of the time{lately}."
+    ),
     "never-explores": "Every move was a greedy one: it never explored.",
     "other-name": (
         "The script speaks of {named}, but its updates are those of {algo}. To hold it to {named}, give --algo {flag}."
+    ),
+    "rule-not-told": (
+        "Its updates do not show which rule it means. The formula shown is {algo}'s; for {named}'s, give --algo {flag}."
     ),
     "one-table": "Only one table is ever updated, and Double Q needs two.",
     "world-does-not-fit": (
@@ -132,6 +138,9 @@ def _about_the_request(checker: Checker) -> Iterator[Remark]:
     request, diagnosis, method = checker.request, checker.diagnosis, checker.diagnosis.method
     if request.world and diagnosis.behaviour.n_steps and not diagnosis.scenery:
         yield Remark("world-does-not-fit", facts={"world": request.world.name})
+    if diagnosis.difference and method and method.alike:
+        rules = {"algo": ALGORITHMS[method.algo].title, "named": ALGORITHMS[method.alike[0]].title}
+        yield Remark("rule-not-told", facts=rules | {"flag": method.alike[0]})
     if diagnosis.verdict != "agrees" or not method or not diagnosis.latest:
         return
     if request.algo == "double-q" and len(diagnosis.latest.stretch.slots) == 1:

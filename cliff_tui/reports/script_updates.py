@@ -146,7 +146,7 @@ def describe_difference(difference: Difference, scenery: Scenery | None, line: S
         "value": f"{where} wrote {got} for {entry}, which should have become {expected}.",
         "planned": f"{where} wrote {got} for {entry} in planning, which should have become {expected}.",
         "trace": f"{where} left {got} for {entry}, whose trace should have made it {expected}.",
-        "skipped": f"{where} did not update {entry}, which should have gone from {got} to {expected}.",
+        "skipped": f"{where} wrote nothing for {entry}, which should have gone from {got} to {expected}.",
         "misplaced": f"{where} wrote to {instead} in place of {entry}, which should have become {expected}.",
         "extra": f"{where} changed {entry} from {expected} to {got}, and no update was due there.",
     }[difference.kind]

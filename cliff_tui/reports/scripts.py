@@ -27,6 +27,7 @@ def headline(diagnosis: Diagnosis) -> str:
     title = ALGORITHMS[method.algo].title if method else ""
     if difference and latest:
         step = latest.stretch.steps[difference.at]
+        title += "".join(f" and from {ALGORITHMS[each].title}" for each in method.alike) if method else ""
         return f"Differs from {title} at step {step.number:,}, in episode {step.episode:,}."
     if method and diagnosis.verdict == "agrees":
         if len({each.algo for each in diagnosis.methods}) > 1:

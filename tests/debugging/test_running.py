@@ -11,7 +11,7 @@ import pytest
 
 import cliff_tui
 from cliff_tui.debugging import checker
-from tests.debugging.scripts import CLIFF, OWN_WORLD, Q_LEARNING, TABLE, TRACES, UPDATE, changed
+from tests.debugging.scripts import CLIFF, OWN_WORLD, Q_LEARNING, TABLE, TRACES, UPDATE, changed, on_lake
 
 COMMAND = [sys.executable, "-m", "cliff_tui", "debug", "--python", sys.executable]
 
@@ -210,7 +210,7 @@ def test_an_error_of_our_own_is_an_unknown_verdict(debug, monkeypatch):
 
 def test_the_share_of_random_moves_is_measured(debug):
     message = messages(debug(changed(Q_LEARNING, "range(80)", "range(300)")))["exploring"]
-    assert float(message.partition("as if ")[2].partition("%")[0]) == pytest.approx(20, abs=2)
+    assert float(message.partition("at random ")[2].partition("%")[0]) == pytest.approx(20, abs=2)
 
 
 @pytest.mark.parametrize(
@@ -257,3 +257,9 @@ def test_check_points_here_only_when_it_cannot_name_a_cause(cli):
     assert "cliff-tui debug SCRIPT" in " ".join(cli("check loops").out.split())
     assert "debug" not in cli("check q-learning").out
     assert "debug" not in cli("check loops --gamma 0.5").out
+
+
+def test_a_rule_that_the_updates_do_not_show_is_not_passed_off_as_known(debug):
+    script = on_lake(changed(Q_LEARNING, "future = 0", "if done:\n    break\nfuture = 0"))
+    assert "--algo sarsa" in messages(debug(script))["rule-not-told"]
+    assert "rule-not-told" not in messages(debug(script, "--json --algo q-learning"))

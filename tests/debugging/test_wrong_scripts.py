@@ -132,7 +132,9 @@ def test_a_mistake_is_caught_at_its_line(debug, name):
     found = ran.json
     assert (ran.status, found["verdict"], found["algo"]) == (1, "differs", algo), found
     assert found["first_difference"]["line"] == marked_line(script)
-    assert [each["code"] for each in found["findings"]] == ([cause] if cause else [])
+    # In these two every next value is 0, so SARSA would have written the same.
+    notes = ["rule-not-told"] if name in ("last skipped", "stale state") else []
+    assert [each["code"] for each in found["findings"]] == ([cause] if cause else []) + notes
 
 
 def test_a_terminal_that_bootstraps_does_not_pass_for_a_reshaped_reward_under_algo(debug):
