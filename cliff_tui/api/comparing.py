@@ -159,7 +159,7 @@ def compare(
     if csv_path and plot_path and csv_path.resolve() == plot_path.resolve():
         raise CliffError("--csv and --plot name the same file")
 
-    averages = _run(setups, runs, jobs, table, chosen, reporter, will_plot=bool(plot_path))
+    averages = _run(setups, runs, jobs, table, chosen, reporter, bool(plot_path))
     results, files = CompareResults(averages, curves, notices), []
     if csv_path:
         files.append((csv_path, csv_bytes([each.settings.as_dict() | each._totals() for each in results])))

@@ -22,6 +22,7 @@ _EXACT_COLUMNS = ("target", "start_error", "rms_error", "optimal_moves")
 _NO_VERDICT = dict.fromkeys(("world", "slip", "order", "axes", "row_zero", "holds", "gamma", "fall", "greedy", "exact"))
 _CAUSES = ("sign-flipped", "terminal-values", "scaled-target", "gamma-above-1", "gamma-too-low", "random-policy")
 _CAUSES_BY_FLAG = ("other-rewards", "other-world", "other-gamma", "other-algo", "other-slip", "other-fall")
+_OWN_GAMMA = "*"
 _TO_DEBUG = (
     "A finished table does not show why. To check each update of the script that made it: cliff-tui debug SCRIPT"
 )
@@ -131,6 +132,8 @@ def summary(results: Sequence[Checked | Unreadable]) -> Iterator[Block]:
     checked = [result for result in results if isinstance(result, Checked)]
     heading = ("table", "world", "order", "γ", "start error", "optimal", "faults", "greedy route")
     yield Columns([heading, *map(_summary_row, results)])
+    if any(each.cells[-2].endswith(_OWN_GAMMA) for each in checked):
+        yield f"{_OWN_GAMMA} Measured at the table's own γ, and not at the one that you asked for."
     arriving = sum(each.reaches_goal for each in checked)
     faulty = sum(any(finding.fault for finding in each.findings) for each in checked)
     unread = f" {len(results) - len(checked)} more got no verdict." if len(checked) < len(results) else ""
@@ -166,7 +169,9 @@ def _cells(table: Table, examination: Examination) -> tuple[str, ...]:
     other_tasks = (code.replace("-", " ") for code in ("other-rewards", "random-policy") if examination.has(code))
     faults = faults or next(other_tasks, "none")
     optimal = percent(distance.optimal_moves) if distance else "-"
-    return table.name, reading.world_name, order, gamma, error, optimal, faults
+    asked_gamma = table.asked.checked.get("gamma")
+    mark = _OWN_GAMMA if distance and asked_gamma not in (None, distance.exact.gamma) else ""
+    return table.name, reading.world_name, order, gamma, error + mark, optimal + mark, faults
 
 
 def as_json(result: Checked | Unreadable) -> dict[str, Any]:
@@ -214,6 +219,7 @@ def as_csv_row(result: Checked | Unreadable) -> dict[str, object]:
         "exact_gamma": exact.get("gamma"),
         **{name: exact.get(name) for name in _EXACT_COLUMNS},
         "duplicate_of": printable(result.duplicate_of or ""),
+        "verdict": "none" if isinstance(result, Unreadable) else "pass" if result.has_passed else "fail",
     }
     return {
         name: round(value, 6) if isinstance(value, float) and name != "slip" else value for name, value in row.items()

@@ -84,7 +84,8 @@ def sum_up(examination: Examination, table: Table) -> str | None:
     if not examination.reaches_goal and table.is_map_in_doubt:
         return "Its greedy route does not arrive on this map, but it may be from another. Give --world for a verdict."
     if not examination.reaches_goal and not examination.has("stays"):
-        return "Its values prove no bug, but its greedy route does not arrive as the best one does."
+        failure = "seldom arrives" if examination.route.success else "does not arrive"
+        return f"Its values prove no bug, but its greedy route {failure}."
     if distance and distance.start_values and distance.misfit > FAR:
         return "Its values prove no bug, but they are far from exact."
     return "No fault found." if table.is_sure else "No fault found, if that reading is right."

@@ -108,10 +108,15 @@ def _message(finding: Finding, examination: Examination) -> str:
                 f"The values are noisy. They scatter by about {figures(scatter, 2)} round the exact ones, while in "
                 f"{_describe_states(finding, world, most=3)} the best move leads by only about {figures(lead, 2)}."
             )
+        case Finding(code="gamma-too-low") if exact and exact.epsilon and exact.gamma:
+            return (
+                f"At γ {number(exact.gamma, 4)}, for an agent that explores with ε {number(exact.epsilon, 3)}, "
+                "the goal is not worth the way there: even the exact ε-greedy values do not lead to it."
+            )
         case WrongMoves(n_on_route=on_route):
             where = "None is" if not on_route else "The first is" if on_route == 1 else f"The first {on_route} are"
             states = _describe_states(finding, world)
-            return f"The greedy move is not the best, with or without exploring, in {states}. {where} on its route."
+            return f"The greedy move is wrong for Q*, and while exploring too, in {states}. {where} on its route."
     return _MESSAGES[finding.code].format(
         gamma=number(examination.gamma if examination.gamma is not None else exact.gamma if exact else 0, 4),
         route=route,

@@ -8,6 +8,7 @@ from cliff_tui.arrays import Bools, Floats
 from cliff_tui.engine.run import Run
 from cliff_tui.reports.settings import describe_policy, rule_phrases, setup_phrases
 from cliff_tui.reports.text import Block, Columns
+from cliff_tui.reports.worlds import legend_of
 from cliff_tui.words import counted, figures, number, printable
 from cliff_tui.worlds.dynamics import Chance
 from cliff_tui.worlds.grid import Grid
@@ -46,6 +47,7 @@ def answer_key(planner: Planner, V: Floats, last: Sweep | None, count: int, save
         "",
         "Best moves, looking one step ahead with those values:",
         moves_map(world, best),
+        *([", ".join(legend_of(world.definition, with_start=False))] if isinstance(world.definition, Grid) else []),
     ]
     if planner.method == "policy-evaluation" and planner.policy_name != RANDOM:
         maps = ["The policy, as it was read:", moves_map(world, policy_in(world, planner.policy_name) > 0), "", *maps]

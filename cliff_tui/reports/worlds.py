@@ -82,12 +82,15 @@ class GridText:
         lines: list[Block] = ["".join(cells[at : at + width]).rstrip() for at in range(0, len(cells), width)]
         if any(grid.wind):
             lines.append("".join(f"{push:^3}" for push in grid.wind) + " wind")
-        legend = [
-            f"{symbol} {tile.name}"
-            for symbol, tile in grid.tiles.items()
-            if symbol in grid.symbols and (symbol == START or tile.kind != "ground")
-        ]
-        return [*lines, ", ".join(legend + more_legend)]
+        return [*lines, ", ".join(legend_of(grid, with_start=True) + more_legend)]
+
+
+def legend_of(grid: Grid, with_start: bool) -> list[str]:
+    return [
+        f"{symbol} {tile.name}"
+        for symbol, tile in grid.tiles.items()
+        if symbol in grid.symbols and (tile.kind != "ground" or (with_start and symbol == START))
+    ]
 
 
 class RoomsText:

@@ -154,7 +154,21 @@ def test_the_instructors_rules_beat_those_a_table_was_trained_under(cli, write):
 def test_an_exact_table_that_shuns_the_goal_is_put_down_to_gamma(cli, write):
     write("ledge.txt", "#CCCC#\nS....G\n#CCCC#")
     cli("solve --world ledge.txt --algo sarsa --epsilon 0.3 --out q.npy")
-    assert cli("check q.npy --json").json[0]["findings"][0]["code"] == "gamma-too-low"
+    finding = cli("check q.npy --json").json[0]["findings"][0]
+    assert (finding["code"], "explores with ε 0.3" in finding["message"]) == ("gamma-too-low", True)
+
+
+def test_the_marks_give_each_file_a_verdict_and_show_which_is_measured_at_another_gamma(cli, write):
+    cli("solve --gamma 0.9 --out right.npy")
+    cli("solve --gamma 0.99 --out other.npy")
+    lines = cli("check right.npy other.npy --gamma 0.9 --csv marks.csv", write("junk.pkl", "?")).out.splitlines()
+    verdicts = [row["verdict"] for row in csv.DictReader(Path("marks.csv").read_text(encoding="utf-8").splitlines())]
+    assert verdicts == ["pass", "fail", "none"]
+    assert ["*" in line for line in lines[1:5]] == [False, True, False, True]
+
+
+def test_an_answer_key_says_what_its_letters_are(cli):
+    assert "a near exit" in cli("solve --world bridge-grid --sweeps 2").out
 
 
 def test_version():
