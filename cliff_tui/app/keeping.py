@@ -33,9 +33,10 @@ def keep_after_crash(session: Session) -> list[str]:
 
 
 def _unsaved_tables(session: Session) -> list[Work]:
-    runs = session.state(Trainings).all_runs if session.has(Trainings) else []
-    runs += session.state(Racing).all_runs if session.has(Racing) else []
-    return [(f"{file_stem(name_of(run))}.npy", partial(_save_run, run)) for run in runs if run.is_unsaved]
+    trained = session.state(Trainings).all_runs if session.has(Trainings) else []
+    raced = session.state(Racing).all_runs if session.has(Racing) else []
+    names = {run: f"{'race ' if run in raced else ''}{name_of(run)}" for run in (*trained, *raced) if run.is_unsaved}
+    return [(f"{file_stem(name)}-{run.episodes}-episodes.npy", partial(_save_run, run)) for run, name in names.items()]
 
 
 def _save_run(run: Run, path: Path) -> None:

@@ -62,7 +62,7 @@ def draw_chart(
     chars, roles, bands = np.full((rows, columns), " "), np.full((rows, columns), AXIS), np.full((rows, columns), -1)
     if best is not None:
         chars[int(height(best))], roles[int(height(best))] = "-" if ascii else "┄", BEST
-    for index, each in sorted(enumerate(series), key=lambda item: item[1].spread is None):
+    for index, each in sorted(enumerate(series), key=lambda item: item[1].spread is not None):
         if not len(each.x):
             continue
         x, y = across(each.x), height(each.y)
@@ -74,7 +74,7 @@ def draw_chart(
         dots = braille_line(x, y, rows, columns)
         drawn = dots != ""
         if each.spread is not None:
-            chars[drawn] = "." if ascii else "·"
+            chars[drawn] = "." if ascii else "•"
         else:
             chars[drawn] = (each.mark.lower() or "*") if ascii else dots[drawn]
         roles[drawn] = index

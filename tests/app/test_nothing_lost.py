@@ -121,7 +121,7 @@ async def test_quitting_keeps_every_unsaved_table_and_the_picker_offers_them(mon
     assert numbers_of(map(np.load, Path(said.split(" in ", 1)[1].strip()).glob("*.npy"))) == numbers_of(unsaved)
     async with started(paused=True) as app:
         await app.press("o")
-        assert "1-cliff-q-learning unsaved when you last quit" in app.words
+        assert "2-race-cliff-q-learning-0-episodes unsaved when you last quit" in app.words
 
 
 def test_quitting_with_nothing_learnt_writes_and_says_nothing(monkeypatch, capsys, scores_file):
@@ -150,7 +150,7 @@ async def test_a_race_comes_back_after_a_restart_or_a_drop(keys):
         np.testing.assert_array_equal([run.q for run in app.racing.runs], tables)
 
 
-async def test_a_race_comes_back_only_in_its_own_world():
+async def test_a_race_is_kept_with_its_world():
     async with started("race", paused=True) as app:
         await app.press("n n w")
         await app.type("lake")
@@ -158,7 +158,6 @@ async def test_a_race_comes_back_only_in_its_own_world():
         assert (app.racing.world.name, app.racing.runs[0].steps) == ("lake", 0)
         await app.press("w")
         await app.type("cliff")
-        await app.press("u")
         assert (app.racing.world.name, app.racing.runs[0].steps) == ("cliff", 2)
 
 

@@ -58,6 +58,23 @@ async def test_it_says_when_the_policy_is_optimal_before_the_values_are():
         assert "optimal" not in app.narration
         await app.press("enter")
         assert app.narration.startswith("After 3 sweeps acting greedily on these values is optimal, though")
+        # Figure 4.1, at k = 3.
+        assert [app.cell(0, column).words.split()[0] for column in (1, 2, 3)] == ["◄", "◄", "←↓"]
+
+
+async def test_a_sentence_whose_second_half_does_not_fit_ends_in_a_full_stop():
+    async with planning((80, 24), world="gridworld", policy="random") as app:
+        await app.press("enter enter enter")
+        assert app.narration.endswith("is optimal.")
+
+
+async def test_the_start_of_a_name_chooses_a_world_and_a_slip_leaves_the_typing_in_sight():
+    async with planning((80, 24)) as app:
+        await app.press("w d i x enter")
+        assert "unknown world 'dix'" in app.words
+        assert app.text.splitlines()[1].strip("│ ") == "dix"
+        await app.press("backspace enter")
+        assert app.run.world.name == "discount-grid"
 
 
 async def test_the_cliff_runs_to_its_end():

@@ -62,9 +62,23 @@ class Picker(Dialog):
     def on_input_submitted(self, event: Input.Submitted) -> None:
         typed, index = event.value.strip(), self.query_one(OptionList).highlighted
         if typed:
-            self._choose(typed if self._folder == Path() else str(self._folder / os.path.expanduser(typed)))  # noqa: PTH111
+            name = typed if self._folder == Path() else str(self._folder / os.path.expanduser(typed))  # noqa: PTH111
+            begun = self._places_beginning(typed)
+            is_short_for_one = len(begun) == 1 and not os.path.lexists(name)
+            self._choose(self.value_at(begun[0]) if is_short_for_one else name)
         elif index is not None:
             self._choose(self.value_at(index))
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        if event.value.strip() and (begun := self._places_beginning(event.value.strip())):
+            self.query_one(OptionList).highlighted = begun[0]
+
+    def _places_beginning(self, typed: str) -> list[int]:
+        """Only among what is offered: a file is never guessed at."""
+        offered = (
+            (place, item) for place, item in enumerate(self._items) if isinstance(item, Item) and item in self._offered
+        )
+        return [place for place, item in offered if item.label.lower().startswith(typed.lower())]
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self._choose(self.value_at(event.option_index))

@@ -35,6 +35,11 @@ class WorldPicker(Picker):
         yield from super().compose_box()
         yield Static(id="preview")
 
+    def complain(self, message: str) -> None:
+        """The message takes the preview's place, so that a small screen still shows what is being typed."""
+        self.query_one("#preview").display = not message
+        super().complain(message)
+
     def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
         name, preview = self.value_at(event.option_index), ""
         if name in builtin_names():

@@ -17,6 +17,8 @@ class NarrationPanel(Panel[ModeState]):
         parts = [(pen.plain(text), role) for text, role in parts if text]
         while len(pen.wrap(whole := " ".join(text for text, _ in parts), width)) > rows and parts[1:]:
             parts.pop()
+            text, role = parts[-1]
+            parts[-1] = (f"{text[:-1]}." if text.endswith(",") else text), role
         roles, end, lines = [role for text, role in parts for _ in f"{text} "], 0, []
         for text in pen.wrap(whole, width):
             start = whole.index(text, end)

@@ -5,7 +5,7 @@ import time
 
 from cliff_tui.analysis.planning import METHODS, PlanMethod, Planner
 from cliff_tui.analysis.route import route_without_slips
-from cliff_tui.app.board.scene import Scene, View
+from cliff_tui.app.board.scene import Overlay, Scene, View
 from cliff_tui.app.plan.narrator import narrate
 from cliff_tui.app.plan.stepper import Stepper
 from cliff_tui.app.running.background import Background
@@ -17,6 +17,7 @@ from cliff_tui.arrays import Bools
 from cliff_tui.errors import CliffError
 from cliff_tui.reports.planning import planner_phrases
 from cliff_tui.settings.settings import Overrides
+from cliff_tui.worlds.policies import RANDOM
 from cliff_tui.worlds.world import World
 
 _GAMMAS = (0.0, 0.1, 0.3, 0.5, 0.7, 0.8, 0.9, 0.95, 0.99, 1.0)
@@ -69,11 +70,16 @@ class Planning(ModeState):
 
     @property
     def arrows(self) -> Bools:
-        """The policy's moves or, in value iteration, the best ones by the values that the backups now read."""
-        stepper, policy = self.stepper, self.stepper.policy
+        """The policy's moves or, where there is none to show, the best ones by the values that the backups now read."""
+        stepper, policy = self.stepper, None if self._evaluates_random_moves else self.stepper.policy
         values = stepper.values if stepper.is_sweep_done or self.planner.in_place else stepper.current.sweep.before
         last = stepper.current.sweep if stepper.is_finished and self.knows_exact else None
         return self.planner.best_actions(values, last) if policy is None else policy > 0
+
+    @property
+    def _evaluates_random_moves(self) -> bool:
+        """All its moves tie, so the board shows the greedy ones, as the book's Figure 4.1 does."""
+        return self.planner.method == "policy-evaluation" and self.planner.policy_name == RANDOM
 
     def phrases(self) -> list[str]:
         return planner_phrases(self.planner)
@@ -98,12 +104,13 @@ class Planning(ModeState):
             chosen=arrows,
             exact=world.clean_table(planner.exact[:, None]) if self.knows_exact and is_within_exact else None,
             first_value=0.0,
-            route=route.path if route.outcome == "goal" and is_one_way else (),
+            route=route.path if route.outcome == "goal" and is_one_way and not self._evaluates_random_moves else (),
             updated_state=stepper.last_state
             if self.is_watchable and (self._is_stepping or not stepper.is_sweep_done)
             else None,
             changed=frozenset(stepper.states_with_new_moves),
             cursor=self.clicked_state,
+            overlay=Overlay(arrows_name="greedy moves" if self._evaluates_random_moves else ""),
         )
 
     def update(self) -> None:

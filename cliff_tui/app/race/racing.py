@@ -77,11 +77,14 @@ class Racing(Learning):
 
     def bring_back(self) -> str:
         self.pause()
+        self._swap_for_earlier()
+        return f"This is the race that you had before, with {counted(self.episodes, 'episode')}."
+
+    def _swap_for_earlier(self) -> None:
         self.contestants, self.selected = self.earlier.swap(self.contestants if self._has_learnt else None), 0
         self._meeting_episode = max(run.episodes for run in self.runs)
         if self.world.definition != (definition := self._followed[1].definition):
             self._change([setup.in_world(definition) for setup in self.setups])
-        return f"This is the race that you had before, with {counted(self.episodes, 'episode')}."
 
     @property
     def _has_learnt(self) -> bool:
@@ -235,11 +238,13 @@ class Racing(Learning):
         self.selected = min(self.selected, len(self.contestants) - 1)
 
     def _follow_train(self) -> None:
-        """Another world begins a new race. After an edit or a change of rules, each goes on with its table."""
+        """Each world has its own race. After an edit or a change of rules, each goes on with its table."""
         training, (followed, world) = self._trainings.current, self._followed
         algos = [run.settings.algo for run in self.runs]
         if training is not followed:
             self._begin_with(algos)
+            if self.earlier and self.earlier.latest[0].run.setup.world is training.world:
+                self._swap_for_earlier()
         elif training.world is not world:
             try:
                 self._change(self._under_rules_of(training.setup))

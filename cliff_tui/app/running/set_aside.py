@@ -19,6 +19,10 @@ class SetAside(Generic[T]):
     def __iter__(self) -> Iterator[T]:
         return iter(self._items)
 
+    @property
+    def latest(self) -> T:
+        return self._items[-1]
+
     def add(self, item: T) -> None:
         self._items.append(item)
 

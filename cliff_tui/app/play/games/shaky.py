@@ -22,7 +22,7 @@ class ShakyGame(Game):
     def _closing(self) -> str:
         world, limit = self.episode.world, self.setup.settings.max_steps
         worths = ", ".join(f"{name} {rounded(worth_of_row(world, row, limit))}" for name, row in _ROWS.items())
-        return f"Rows average: {worths}. {self.level.closing}"
+        return f"Means by row: {worths}. {self.level.closing}"
 
 
 def worth_of_row(world: World, row: int, max_steps: int) -> float | None:
