@@ -41,16 +41,17 @@ def test_a_machine_that_allows_no_helpers_does_without(monkeypatch):
     assert list(sharing.shared_out(abs, range(20), jobs=2)) == list(range(20))
 
 
-def test_a_folder_gets_the_same_marks_however_many_share_it(cli, write, monkeypatch):
+@pytest.mark.parametrize("flags", ["--world map.txt", ""], ids=["their world", "an unknown world"])
+def test_a_folder_gets_the_same_marks_however_many_share_it(cli, write, monkeypatch, flags):
     Path("class").mkdir()
     world = write("map.txt", "....\nSCCG\n")
     for seed in range(8):
         np.save(f"class/{seed}.npy", learn(set_up({"world": world}).world, 30, seed=seed % 7))
     np.save("class/taxi.npy", np.ones((500, 6)))
     write("class/notes.txt", "no table")
-    alone = cli("check class --world map.txt --json --jobs 1").json
+    alone = cli(f"check class {flags} --json --jobs 1").json
     assert alone[7]["duplicate_of"] == str(Path("class/0.npy"))
     results, result = [], Future.result
     monkeypatch.setattr(Future, "result", lambda future: results.append(result(future)) or results[-1])
-    assert cli("check class --world map.txt --json --jobs 2").json == alone
+    assert cli(f"check class {flags} --json --jobs 2").json == alone
     assert sum(map(len, results)) == 5

@@ -1,6 +1,7 @@
 """Whole processes, each beside a baseline."""
 
 import importlib
+import os
 import subprocess
 import sys
 import time
@@ -29,6 +30,30 @@ def best_times(commands, rounds=5):
     return {name: min(each) for name, each in times.items()}
 
 
+def cold_and_warm(folder):
+    """The README's `compare`, first with an empty cache."""
+    algos = [flag for algo in ("q-learning", "sarsa", "expected-sarsa") for flag in ("--algo", algo)]
+    command = [
+        *CLIFF,
+        "compare",
+        *algos,
+        "--epsilon",
+        "0.01,0.05,0.1,0.2,0.3",
+        "--plot",
+        folder / "figure.png",
+        "--force",
+    ]
+    times = {"cold": [], "warm": []}
+    for trial in range(3):
+        environment = os.environ | {"CLIFF_TUI_CACHE": str(folder / f"cache-{trial}")}
+        for each in times.values():
+            began = time.perf_counter()
+            subprocess.run(command, check=True, capture_output=True, env=environment)
+            each.append(time.perf_counter() - began)
+    cold, warm = map(min, times.values())
+    print(f"the README's compare      {warm:6.2f} s; with an empty cache {cold:.2f} s, {cold / warm:.2f}x")
+
+
 def main(folder):
     (folder / "class").mkdir()
     cliff = set_up({}).world
@@ -49,12 +74,15 @@ def main(folder):
             "check, 1 table": [*CLIFF, "check", folder / "class" / "49.npy"],
             "check, 1 table, 50x50": [*CLIFF, "check", folder / "large.npy"],
             "check, 500 tables": [*CLIFF, "check", folder / "class"],
+            "check, 500 tables, 1 core": [*CLIFF, "check", folder / "class", "--jobs", "1"],
             "compare": [*CLIFF, "compare"],
         }
     )
     for name, seconds in times.items():
         baseline = "NumPy script" if name == "train" else "import numpy"
         print(f"{name:26}{seconds:6.2f} s  {seconds / times[baseline]:6.2f}x {baseline}")
+
+    cold_and_warm(folder)
 
     print("\nPeak memory to build a slippery world, learn in it and judge the result")
     importlib.import_module("scipy.sparse.linalg")  # so that neither this import nor the text reader's is counted
