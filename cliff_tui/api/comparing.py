@@ -15,7 +15,7 @@ from cliff_tui.api.results import PathLike, PrintableList, writable_path
 from cliff_tui.api.worlds import WorldLike
 from cliff_tui.arrays import Floats
 from cliff_tui.engine.experiment import MAX_RUNS, Average, check_size, run_experiment
-from cliff_tui.engine.jit.kernel import Kernel, is_worth_compiling, least_interpreted_seconds
+from cliff_tui.engine.jit.kernel import Kernel, is_worth_compiling, least_interpreted_seconds, seconds_to_load
 from cliff_tui.engine.metrics import METRICS, Metric, usual_metric
 from cliff_tui.errors import CliffError, errors_about
 from cliff_tui.files.disk import write_results
@@ -183,7 +183,7 @@ def _run(
     will_plot: bool,
 ) -> list[Average]:
     kernels = sorted({Kernel.for_setup("repeat", setup) for setup in setups})
-    load_seconds = sum(kernel.load_seconds for kernel in kernels)
+    load_seconds = seconds_to_load(kernels, jobs)
     expected = runs * sum(map(least_interpreted_seconds, setups))
     episodes, began = runs * sum(setup.settings.episodes for setup in setups), time.monotonic()
 

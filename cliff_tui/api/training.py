@@ -14,7 +14,7 @@ from cliff_tui.api.progress import Reporter
 from cliff_tui.api.results import PathLike, TableResult, check_can_write_table
 from cliff_tui.api.worlds import WorldLike, read_arguments
 from cliff_tui.arrays import Floats, Ints
-from cliff_tui.engine.jit.kernel import is_worth_compiling, least_interpreted_seconds
+from cliff_tui.engine.jit.kernel import is_worth_compiling, least_interpreted_seconds, seconds_to_load
 from cliff_tui.engine.loop import MEASURES
 from cliff_tui.engine.run import Run
 from cliff_tui.engine.throttle import Throttle
@@ -116,7 +116,7 @@ def _learn(run: Run, reporter: Reporter) -> None:
     with reporter.bar("training", episodes) as report:
         while run.episodes < episodes:
             spent, done = time.monotonic() - began, run.episodes / episodes
-            if not run.kernel.is_loaded and is_worth_compiling(run.kernel.load_seconds, expected, spent, done):
+            if not run.kernel.is_loaded and is_worth_compiling(seconds_to_load([run.kernel]), expected, spent, done):
                 reporter.load(run.kernel)
             throttle.burst(run, lambda steps: run.advance(steps, episodes - run.episodes), 0.05)
             report(run.episodes)

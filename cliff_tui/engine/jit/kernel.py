@@ -4,6 +4,7 @@ Interpreted and compiled code give identical results, so a run may switch betwee
 """
 
 import atexit
+import math
 import os
 import shutil
 import sys
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
     import subprocess
 
 # Rough costs in seconds, only ever compared with each other.
-_INTERPRETED_UPDATE, _IMPORT_SECONDS, _COMPILE_SECONDS = 2.5e-6, 0.7, 2.5
+_INTERPRETED_UPDATE, _IMPORT_SECONDS, _COMPILE_SECONDS = 2.5e-6, 0.5, 1.7
 
 _loaded: dict["Kernel", Callable[..., Any]] = {}
 _requests: dict["Kernel", threading.Thread] = {}
@@ -77,10 +78,6 @@ class Kernel(NamedTuple):
     @property
     def is_loading(self) -> bool:
         return self in _requests and _requests[self].is_alive()
-
-    @property
-    def load_seconds(self) -> float:
-        return (0 if _loaded else _IMPORT_SECONDS) + (0 if self.seems_cached else _COMPILE_SECONDS)
 
     @property
     def _folder(self) -> Path:
@@ -168,6 +165,11 @@ def least_interpreted_seconds(setup: Setup) -> float:
     world, settings = setup
     steps = min(float(world.steps_to_goal[world.starts].mean()), settings.max_steps)
     return settings.episodes * steps * settings.updates_per_step * _INTERPRETED_UPDATE
+
+
+def seconds_to_load(kernels: Sequence[Kernel], jobs: int = 1) -> float:
+    n_missing = sum(not (kernel.is_loaded or kernel.seems_cached) for kernel in kernels)
+    return (0 if _loaded else _IMPORT_SECONDS) + math.ceil(n_missing / jobs) * _COMPILE_SECONDS
 
 
 def is_worth_compiling(load_seconds: float, expected: float, spent: float = 0, fraction_done: float = 0) -> bool:
