@@ -1,16 +1,17 @@
 """Likely causes. One is given only if, had the rule been written that way, every update would agree."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, permutations
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from cliff_tui.arrays import Floats
-from cliff_tui.debugging.accounts import SAMPLING, Account, Comparison, Required
+from cliff_tui.debugging.accounts import SAMPLING, Account, Comparison, Required, Schedule
 from cliff_tui.debugging.fitting import Fitter, with_updates
 from cliff_tui.debugging.updates import ANY_ACTION, SKIPPED, Updates
 
-_FEWEST_FOR_COINCIDENCE = 3
+_FEWEST_FOR_COINCIDENCE, _MOST_OTHER_NUMBERS, _LONG_ENOUGH = 3, 4, 50
 
 # What a script may have taken in place of the next state's value.
 _NEXT_VALUES: dict[str, Callable[[Updates], Floats]] = {
@@ -28,7 +29,10 @@ class Explained(NamedTuple):
     account: Account  # with the α and γ that the script uses, which its mistake may have hidden
 
 
-def find_cause(fitter: Fitter, required: Required, nearest: Comparison) -> Explained | None:
+def find_cause(
+    fitter: Fitter, required: Required, nearest: Comparison, other_numbers: Sequence[float]
+) -> Explained | None:
+    """`other_numbers` are those of the variables in the update, any two of which may be α and γ."""
     updates, account = fitter.updates, nearest.account
     if "int" in fitter.number_type:
         for each in _with_named_numbers(fitter, nearest):
@@ -45,13 +49,13 @@ def find_cause(fitter: Fitter, required: Required, nearest: Comparison) -> Expla
             fitted = with_updates(fitter, **changed).best(required._replace(algos=algos), first, is_thorough=False)
             is_likely = not fitted.n_differing and fitted.n_telling >= _FEWEST_FOR_COINCIDENCE
             if cause == "next-action-not-taken":
-                is_likely = is_likely and _looks_drawn_afresh(fitted)
+                is_likely = is_likely and (_looks_drawn_afresh(fitted) or never_changes_action(updates))
             gamma = fitted.account.gamma
             is_likely = is_likely and (gamma in (round(gamma, 2), account.gamma) or gamma > 0.98)  # as people choose it
             if is_likely and (gamma or cause == "wrong-sign"):
                 return Explained(cause, fitted.account)
     is_sure = ~updates.is_cut_short  # elsewhere a′ has been guessed, by the right formula
-    for each in _with_named_numbers(fitter, nearest):
+    for each in chain(_with_named_numbers(fitter, nearest), _with_other_numbers(fitter, required, other_numbers)):
         for cause, got in _misprints(each):
             if (abs(got - updates.got) <= each.tolerance)[is_sure].all() and each.differs[is_sure].any():
                 return Explained(cause, each.account)
@@ -97,6 +101,20 @@ def _looks_drawn_afresh(fitted: Comparison) -> bool:
     values = fitted.updates.next_values
     strays = (values[np.arange(len(values)), fitted.next_action] < values.max(axis=1)) & ~fitted.updates.terminated
     return len(set(values[strays].argmax(axis=1))) > 1 and len(set(fitted.next_action[strays])) > 1
+
+
+def never_changes_action(updates: Updates) -> bool:
+    """Within an episode, as when `action = next_action` is left out."""
+    goes_on = updates.episode[1:] == updates.episode[:-1]
+    return bool(goes_on.sum() > _LONG_ENOUGH and (updates.action[1:] == updates.action[:-1])[goes_on].all())
+
+
+def _with_other_numbers(fitter: Fitter, required: Required, numbers: Sequence[float]) -> Iterator[Comparison]:
+    """For a script whose α and γ have names of its own."""
+    for alpha, gamma in permutations(list(dict.fromkeys(numbers))[:_MOST_OTHER_NUMBERS], 2):
+        if required.alpha in (None, alpha) and required.gamma in (None, gamma):
+            accounts = (Account(algo, Schedule("constant", alpha), gamma) for algo in required.algos)
+            yield from filter(None, map(fitter.compare, accounts))
 
 
 def _with_named_numbers(fitter: Fitter, nearest: Comparison) -> Iterator[Comparison]:

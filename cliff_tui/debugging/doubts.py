@@ -16,7 +16,8 @@ _ENOUGH_TO_ANCHOR = 5
 def checkable_rows(updates: Updates) -> Bools:
     """Those that hang neither on a dictionary's default, nor on a move that was never made and may be illegal."""
     best_tried = np.where(updates.is_tried_next, updates.next_values, -np.inf).max(axis=1)
-    return ~np.isnan(updates.before) & (updates.terminated | (best_tried == updates.next_values.max(axis=1)))
+    has_old_value = ~np.isnan(updates.before) | (updates.site == SKIPPED)  # a skip is wrong whatever the default
+    return has_old_value & (updates.terminated | (best_tried == updates.next_values.max(axis=1)))
 
 
 def is_another_method(fitter: Fitter, nearest: Comparison) -> str:

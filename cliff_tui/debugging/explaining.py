@@ -8,7 +8,7 @@ import numpy as np
 from cliff_tui.arrays import Bools
 from cliff_tui.debugging import doubts
 from cliff_tui.debugging.accounts import ONE_STEP, Comparison, Required
-from cliff_tui.debugging.causes import find_cause
+from cliff_tui.debugging.causes import find_cause, never_changes_action
 from cliff_tui.debugging.fitting import Fitter, with_updates
 from cliff_tui.debugging.judgement import Method
 from cliff_tui.debugging.own_numbers import contradiction
@@ -54,7 +54,8 @@ def fit(updates: Updates, number_type: str, algos: tuple[str, ...], brief: Brief
     if surer := _without_doubtful_rows(fitter, rows, required, brief, is_thorough=False):
         return surer
     # A terminal state that bootstraps could pass for a reshaped reward, so plain mistakes are looked for first.
-    explained = find_cause(fitter, required, best) if rows[best.differs].any() else None
+    is_clearly_wrong = rows[best.differs].any() or never_changes_action(updates)
+    explained = find_cause(fitter, required, best, brief.other_numbers) if is_clearly_wrong else None
     if explained and (held := fitter.compare(explained.account)):
         if explained.cause == "next-action-not-taken" and (
             surer := _without_doubtful_rows(fitter, rows, required, brief)
@@ -106,7 +107,7 @@ def explain(fitted: Fitted, brief: Brief) -> Fitted:
         return fitted._replace(doubt=doubt)
     if cause:
         return fitted
-    if not best.account.is_plain and (explained := find_cause(fitter, required, best)):
+    if not best.account.is_plain and (explained := find_cause(fitter, required, best, brief.other_numbers)):
         return Fitted(fitter, required, fitter.compare(explained.account) or best, explained.cause)
     meant = best if brief.is_established or has_numbers else _as_it_was_meant(fitted, brief.spoken_of)
     if brief.is_established and brief.earlier and meant.account.algo != brief.earlier.account.algo:

@@ -36,6 +36,7 @@ def judge(stretch: Stretch, brief: Brief, experience: Experience) -> Judgement:
     lag = stretch.indexing.lag
     if pattern == "unknown" or (pattern == "traces" and lag) or (pattern == "episode end" and stretch.is_recorded):
         return Judgement(stretch, Pairing(stretch, "one entry", 1, experience), doubt="no-rule-fits")
+    brief = brief._replace(other_numbers=stretch.numbers_in_the_update, is_called_q=is_named_like_q(stretch.tables[0]))
     with np.errstate(all="ignore"):
         attempts: list[tuple[int, Pairing, Fitted]] = []
         for pairing in _pairings(stretch, pattern, lag, brief, experience):
@@ -48,9 +49,6 @@ def judge(stretch: Stretch, brief: Brief, experience: Experience) -> Judgement:
             if not n_wrong:
                 break
         _, pairing, fitted = attempts[-1]
-        brief = brief._replace(
-            other_numbers=stretch.numbers_in_the_update, is_called_q=is_named_like_q(stretch.tables[0])
-        )
         return _conclude(pairing, explain(fitted, brief), brief)
 
 

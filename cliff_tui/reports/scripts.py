@@ -67,6 +67,9 @@ def script_report(checker: Checker, most_output: int | None = None) -> Iterator[
     for finding in findings:
         is_cause = difference is not None and finding.code == difference.cause
         yield Paragraph("Likely cause: " if is_cause else "Fault: " if finding.fault else "Note: ", finding.message)
+    if difference and not (difference.cause or checker.request.algo) and (method := diagnosis.method):
+        nearest = ALGORITHMS[method.algo].title
+        yield from ("", Paragraph("", f"{nearest} is only the nearest rule. If you meant another, give --algo."))
     if behaviour.n_steps:
         table = f"; the table is {printable(' and '.join(diagnosis.table_names))}" if diagnosis.table_names else ""
         yield from (

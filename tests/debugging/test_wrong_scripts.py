@@ -3,6 +3,7 @@
 import pytest
 
 from tests.debugging.scripts import (
+    CLIFF,
     DOUBLE_Q,
     DYNA,
     EXPECTED,
@@ -20,6 +21,13 @@ from tests.debugging.scripts import (
     marked_line,
     on_lake,
     unnamed,
+)
+
+PLAIN_DICTIONARY = changed(
+    Q_LEARNING,
+    *(TABLE, "Q = {}", "[Q[s][a] for", "[Q.get((s, a), 0.0) for"),
+    *("future = 0 if terminated else max(Q[s2])", "future = max(Q.get((s2, b), 0.0) for b in range(4))"),
+    *(UPDATE, "Q[s, a] = (1 - alpha) * Q.get((s, a), 0.0) + alpha * (r + gamma * future)  # writes"),
 )
 
 # The script, the rule that it was meant to follow, and the cause, where one that we know explains it.
@@ -91,6 +99,25 @@ MISTAKES = {
         "q-learning",
         "last-update-skipped",
     ),
+    "last skipped, so a dictionary never gets its key": (
+        changed(
+            PLAIN_DICTIONARY,
+            "future = max",
+            "if terminated:\n    break\nfuture = max",
+        ),
+        "q-learning",
+        "last-update-skipped",
+    ),
+    "discounted old value, with names of its own": (
+        unnamed(on_lake(changed(Q_LEARNING, "gamma * future - Q[s][a]", "gamma * (future - Q[s][a])"))),
+        "q-learning",
+        "old-value-discounted",
+    ),
+    "stale action": (
+        changed(SARSA, "s, a = s2, a2", "s = s2", CLIFF, '"cliff_tui.gym:CliffTUI-v0", world="windy", max_steps=1000'),
+        "sarsa",
+        "next-action-not-taken",
+    ),
     "only the last": (changed(Q_LEARNING, UPDATE, f"if done:\n    {UPDATE}"), "q-learning", "update-skipped"),
     "stale state": (changed(Q_LEARNING, "s = s2", "pass"), "q-learning", "stale-state"),
     "moved on first": (changed(Q_LEARNING, "future = 0", "s = s2\nfuture = 0"), "q-learning", "next-state-updated"),
@@ -135,6 +162,12 @@ def test_a_mistake_is_caught_at_its_line(debug, name):
     # In these two every next value is 0, so SARSA would have written the same.
     notes = ["rule-not-told"] if name in ("last skipped", "stale state") else []
     assert [each["code"] for each in found["findings"]] == ([cause] if cause else []) + notes
+
+
+def test_a_difference_with_no_cause_says_that_its_rule_is_a_guess(debug):
+    script = MISTAKES["whole table"][0]
+    assert "only the nearest rule" in debug(script, "--report").out
+    assert "only the nearest rule" not in debug(script, "--report --algo q-learning").out
 
 
 def test_a_terminal_that_bootstraps_does_not_pass_for_a_reshaped_reward_under_algo(debug):
