@@ -35,8 +35,12 @@ def keep_after_crash(session: Session) -> list[str]:
 def _unsaved_tables(session: Session) -> list[Work]:
     trained = session.state(Trainings).all_runs if session.has(Trainings) else []
     raced = session.state(Racing).all_runs if session.has(Racing) else []
-    names = {run: f"{'race ' if run in raced else ''}{name_of(run)}" for run in (*trained, *raced) if run.is_unsaved}
-    return [(f"{file_stem(name)}-{run.episodes}-episodes.npy", partial(_save_run, run)) for run, name in names.items()]
+    return [(_file_name(run, run in raced), partial(_save_run, run)) for run in (*trained, *raced) if run.is_unsaved]
+
+
+def _file_name(run: Run, is_from_race: bool) -> str:
+    age = f"-{run.episodes}-episodes" if run.episodes else ""
+    return f"{'race-' if is_from_race else ''}{file_stem(name_of(run))}{age}.npy"
 
 
 def _save_run(run: Run, path: Path) -> None:

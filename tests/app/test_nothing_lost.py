@@ -12,6 +12,7 @@ from cliff_tui.app.app import CliffApp
 from cliff_tui.app.editor.editing import Edits
 from cliff_tui.app.session import Session
 from cliff_tui.app.train.trainings import Trainings
+from cliff_tui.errors import CliffError
 from tests.app.driver import started
 from tests.setups import set_up
 
@@ -43,6 +44,18 @@ async def test_rows_that_were_cut_off_come_back_with_their_values(write):
         assert (app.run.q != 0).sum() == 1
         await app.press("u")
         assert (app.run.q != 0).sum() == 2
+
+
+async def test_a_table_from_before_two_shrinks_waits_until_the_map_has_room_for_it():
+    async with started(world="windy") as app:
+        app.training.timeline.advance(2000)
+        whole = app.run.q.copy()
+        await app.press("e R R e u")
+        with pytest.raises(CliffError, match="larger map"):
+            app.training.bring_back()
+        await app.press("e u u e u")
+        np.testing.assert_array_equal(app.run.q, whole)
+        assert (app.run.steps, len(app.training.earlier)) == (2000, 0)
 
 
 async def test_a_table_that_has_only_been_resized_is_not_taken_for_blank(write):
@@ -121,7 +134,7 @@ async def test_quitting_keeps_every_unsaved_table_and_the_picker_offers_them(mon
     assert numbers_of(map(np.load, Path(said.split(" in ", 1)[1].strip()).glob("*.npy"))) == numbers_of(unsaved)
     async with started(paused=True) as app:
         await app.press("o")
-        assert "2-race-cliff-q-learning-0-episodes unsaved when you last quit" in app.words
+        assert "2-race-cliff-q-learning unsaved when you last quit" in app.words
 
 
 def test_quitting_with_nothing_learnt_writes_and_says_nothing(monkeypatch, capsys, scores_file):

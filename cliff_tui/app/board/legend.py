@@ -47,7 +47,12 @@ def grid_legend(pen: Pen, scene: Scene, viewport: Viewport, shading: Shading | N
             "updated",
         ),
         *(
-            (symbol in grid.symbols, symbol, f"{tile.name} {number(tile.reward)}", "strong")
+            (
+                symbol in grid.symbols,
+                symbol if tile.kind == "ground" or not bar else "",
+                f"{tile.name} {number(tile.reward)}",
+                "strong",
+            )
             for symbol, tile in own_tiles.items()
         ),
         (scene.knows_moves, "", f"a step pays {number(grid.tiles[GROUND].reward)}", "dim"),

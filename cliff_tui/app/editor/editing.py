@@ -81,7 +81,7 @@ class Editing:
         self._add(self.draft.resized(self.draft.shape[0] + more_rows, self.draft.shape[1] + more_columns))
         if problem := self.problem:
             self.undo()
-            raise CliffError(f"Not resized, since then {problem}.")
+            raise CliffError(f"Not resized, since then {problem.partition(';')[0]}.")
 
     def change_wind(self, more: int) -> None:
         self._add(self.draft.with_wind(self.cursor % self.draft.shape[1], more))
@@ -122,7 +122,7 @@ class Editing:
             self.training.change_grid(replace(self.draft, name=name))
             self.problem = None
         except CliffError as error:
-            self.problem = str(error)
+            self.problem = str(error).partition(", or give its cell")[0]  # there are no flags here
 
 
 class Edits:

@@ -1,7 +1,7 @@
 """Work that a restart would otherwise lose."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
@@ -26,9 +26,10 @@ class SetAside(Generic[T]):
     def add(self, item: T) -> None:
         self._items.append(item)
 
-    def swap(self, current: T | None) -> T:
-        """Give back the latest item. The current one, if it is worth keeping, goes to the far end."""
-        latest = self._items.pop()
+    def swap(self, current: T | None, suits: Callable[[T], bool] = lambda item: True) -> T:
+        """Give back the latest item that suits. The current one, if it is worth keeping, goes to the far end."""
+        latest = next(filter(suits, reversed(self._items)))
+        self._items.remove(latest)
         if current is not None:
             self._items.appendleft(current)
         return latest

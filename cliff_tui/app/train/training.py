@@ -44,6 +44,7 @@ class Training(Learning):
         self._switched_to: str | None = None  # as the user chose it
         self._throttle = Throttle()
         self.earlier: SetAside[Timeline] = SetAside()
+        self._cut_down: Timeline | None = None  # its table is only part of one that was set aside
         self._begin(Timeline(Run(setup, table)))
 
     def restart(self, setup: Setup, table: Floats | None = None) -> None:
@@ -53,14 +54,25 @@ class Training(Learning):
     def bring_back(self) -> str:
         if not self.earlier:
             raise CliffError("There is no earlier run.")
+        if not any(map(self._fits, self.earlier)):
+            raise CliffError("The earlier table is for a larger map. First undo the resizing: press e, then u.")
         self.pause()
-        timeline, definition = self.earlier.swap(None if self.run.is_blank else self.timeline), self.world.definition
+        timeline = self.earlier.swap(self.timeline if self._is_worth_keeping else None, self._fits)
+        definition = self.world.definition
         self._begin(timeline)
         run = timeline.run
         if isinstance(definition, Grid) and run.world.definition != definition:
             self.change_grid(definition)
-        more = " Press u again for another." if self.earlier else ""
-        return f"This is the run that you had before, with {counted(run.episodes, 'episode')}.{more}"
+        more = " Press u again for another." if any(map(self._fits, self.earlier)) else ""
+        age = f", with {counted(run.episodes, 'episode')}" if run.episodes else ""
+        return f"This is the table that you had before{age}.{more}"
+
+    def _fits(self, timeline: Timeline) -> bool:
+        return bool(np.less_equal(timeline.run.world.shape, self.world.shape).all())
+
+    @property
+    def _is_worth_keeping(self) -> bool:
+        return not self.run.is_blank and not (self.timeline is self._cut_down and not self.run.steps)
 
     def _set_aside(self) -> None:
         if not (self.run.is_blank and self.earlier):
@@ -323,9 +335,12 @@ class Training(Learning):
         check_finite(setup)
         if grid.shape != self.world.shape:
             table = self.run.table_resized_for(setup)
-            if not self.run.is_blank and np.less(grid.shape, self.world.shape).any():
+            is_smaller = np.less(grid.shape, self.world.shape).any()
+            is_kept_whole = is_smaller or not self._is_worth_keeping
+            if is_smaller and self._is_worth_keeping:
                 self._set_aside()
             self._begin(Timeline(Run(setup, table)))
+            self._cut_down = self.timeline if is_kept_whole else None
             self.clicked_state = None
             return
         # A cell that is painted over gets its values back if it becomes ground again.
