@@ -114,7 +114,11 @@ MISTAKES = {
         "old-value-discounted",
     ),
     "stale action": (
-        changed(SARSA, "s, a = s2, a2", "s = s2", CLIFF, '"cliff_tui.gym:CliffTUI-v0", world="windy", max_steps=1000'),
+        changed(
+            SARSA,
+            *("s, a = s2, a2", "s = s2", "rng.choice(np.flatnonzero(row == row.max()))", "row.argmax()"),
+            *(CLIFF, '"cliff_tui.gym:CliffTUI-v0", world="windy", max_steps=1000'),
+        ),
         "sarsa",
         "next-action-not-taken",
     ),

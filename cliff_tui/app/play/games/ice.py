@@ -85,7 +85,7 @@ class IceGame(Game):
         if n_best == n_cells and not has_arrived:
             return "You fell in, but only by bad luck: you made no mistake."
         ending = "You arrived" if has_arrived else "You fell in"
-        return f"{ending}, and chose best in {n_best} of {counted(n_cells, 'cell')} with a wrong move."
+        return f"{ending}, and chose best in {n_best} of {counted(n_cells, 'cell')} where moves differ."
 
     def _count_cells(self, review: Review) -> tuple[int, int]:
         """Those where every choice was a best one, and all that were moved from. In some, no move is wrong."""
