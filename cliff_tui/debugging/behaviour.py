@@ -9,6 +9,7 @@ import numpy as np
 
 from cliff_tui.debugging.judgement import Judgement, Method
 from cliff_tui.debugging.pairing import Pairing
+from cliff_tui.debugging.reshaping import Reshaping
 
 _ENOUGH_CHOICES, _ENOUGH_EPISODES, _ENOUGH_STEPS = 200, 50, 1000
 _DEAD_ALPHA = 1e-4
@@ -43,6 +44,8 @@ class Behaviour:
         self.choices = self.latest_choices = Choices()
         self.n_steps = self.n_learning_steps = self.n_episodes = self.n_past_the_end = self.n_jumps = 0
         self.has_seen_reward = self.has_changed_table = False
+        self._has_moved = self._has_jumped = False  # as `record` was told: within a step, and from one to the next
+        self.total_reward = 0.0
         self.alpha_died_at: int | None = None
         self.unsettled = 0.0  # in the latest updates: how far the targets were, as a share of the values
         self._actions: Counter[Hashable] = Counter()
@@ -66,6 +69,11 @@ class Behaviour:
             [stretch.steps[at] for span in learning for at in span] if learning or self.n_learning_steps else steps
         )
         self.has_seen_reward = self.has_seen_reward or any(step.reward for step in counted)
+        if stretch.is_recorded:
+            going_on = [step for step in steps if not step.terminated]
+            self._has_moved = self._has_moved or any(step.state != step.next_state for step in going_on)
+            self._has_jumped = self._has_jumped or len({step.state for step in going_on}) > 1
+        self.total_reward += sum(step.reward for step in counted)
         self.n_learning_steps += sum(map(len, learning))
         self.n_past_the_end += sum(stretch.steps[at].terminated for span in learning for at in span[:-1])
         self._actions.update(stretch.steps[at].action for span in learning for at in span)
@@ -90,6 +98,11 @@ class Behaviour:
         """`route_arrives` is for the greedy route, in a world that we know and that has no slips."""
         seldom_ends = len(self._latest_endings) > 0 and sum(self._latest_endings) < len(self._latest_endings) / 2
         has_failed = route_arrives is False or (route_arrives is None and seldom_ends)
+        if self._has_jumped and not self._has_moved and self.n_learning_steps >= _ENOUGH_STEPS:
+            yield Remark("never-moves", True)
+            return  # nothing else that was measured means anything
+        if has_failed and self.total_reward < 0 and method and _pays_for_every_step(method.account.reshaping):
+            yield Remark("paid-to-wander", True)
         if self.n_past_the_end > 2:
             yield Remark("steps-past-the-end", True, {"count": self.n_past_the_end})
         if self.n_learning_steps and not self.has_seen_reward:
@@ -161,6 +174,11 @@ class Behaviour:
             self._chances[action] += counted.not_greedy * is_worse[:, index].sum() / max(is_worse.sum(), 1)
         is_enough = counted.total >= 5 * _ENOUGH_CHOICES
         self.latest_choices = counted if is_enough else self.latest_choices.plus(counted)
+
+
+def _pays_for_every_step(reshaping: Reshaping | None) -> bool:
+    rewards = list(reshaping.rewards.values()) if reshaping and reshaping.kind != "ending" else []
+    return bool(rewards) and min(rewards) >= 0 and sum(reward > 0 for reward in rewards) > len(rewards) / 2
 
 
 def _first_epsilon(parameters: list[tuple[str, str, float]]) -> list[tuple[str, str, float]]:

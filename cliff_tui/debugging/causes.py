@@ -22,6 +22,7 @@ _NEXT_VALUES: dict[str, Callable[[Updates], Floats]] = {
     "same-state": lambda updates: updates.own_values.max(axis=1),
     "same-action": lambda updates: updates.next_values[np.arange(len(updates)), updates.action],
 }
+HIDE_THE_RULE = ("same-action",)  # it is as near to SARSA as to Q-learning
 
 
 class Explained(NamedTuple):

@@ -8,7 +8,7 @@ import numpy as np
 from cliff_tui.arrays import Bools
 from cliff_tui.debugging import doubts
 from cliff_tui.debugging.accounts import ONE_STEP, Comparison, Required
-from cliff_tui.debugging.causes import find_cause, never_changes_action
+from cliff_tui.debugging.causes import HIDE_THE_RULE, find_cause, never_changes_action
 from cliff_tui.debugging.fitting import Fitter, with_updates
 from cliff_tui.debugging.judgement import Method
 from cliff_tui.debugging.own_numbers import contradiction
@@ -56,6 +56,9 @@ def fit(updates: Updates, number_type: str, algos: tuple[str, ...], brief: Brief
     # A terminal state that bootstraps could pass for a reshaped reward, so plain mistakes are looked for first.
     is_clearly_wrong = rows[best.differs].any() or never_changes_action(updates)
     explained = find_cause(fitter, required, best, brief.other_numbers) if is_clearly_wrong else None
+    # Such a mistake hides which rule was meant, so the script's own word is taken.
+    if explained and explained.cause in HIDE_THE_RULE and "sarsa" in algos and list(brief.spoken_of) == ["sarsa"]:
+        explained = explained._replace(account=explained.account._replace(algo="sarsa"))
     if explained and (held := fitter.compare(explained.account)):
         if explained.cause == "next-action-not-taken" and (
             surer := _without_doubtful_rows(fitter, rows, required, brief)

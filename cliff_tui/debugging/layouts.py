@@ -107,7 +107,8 @@ def _with_best_lag(indexing: Indexing, sightings: Sightings) -> tuple[float, Ind
 
 def _learnt_indexing(sightings: Sightings) -> Indexing | None:
     """Any way of naming states and actions will do, if it gives each one a name of its own and keeps to it."""
-    for lag in range(_LONGEST_LEARNT_LAG):
+    # The last try is for a script that has moved its state on before the update, whose writes are then all misplaced.
+    for lag, has_moved_on in [*((lag, False) for lag in range(_LONGEST_LEARNT_LAG)), (0, True)]:
         seen = [
             (episode[at - lag][0], paths[0])
             for episode in sightings
@@ -116,7 +117,7 @@ def _learnt_indexing(sightings: Sightings) -> Indexing | None:
         ]
         for is_action_first in (False, True) if len(seen) >= _LEAST_EVIDENCE else ():
             split = [(step, (path[1:], path[:1]) if is_action_first else (path[:-1], path[-1:])) for step, path in seen]
-            states = _one_to_one([(step.state, keys[0]) for step, keys in split])
+            states = _one_to_one([(step.next_state if has_moved_on else step.state, keys[0]) for step, keys in split])
             actions = _one_to_one([(step.action, keys[1]) for step, keys in split])
             if states and actions and len(states) < len(seen):
                 return Indexing(_looking_up(states, actions, is_action_first), lag)

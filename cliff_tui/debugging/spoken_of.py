@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterable
 
+# It is put in other words before the search, so that it does not count as SARSA too.
+_EXPECTED_SARSA = re.compile(r"(expected.?|exp.?|(?<![a-z])e[_-]?)sarsa", re.IGNORECASE)
 _RULES = {
     "q-learning": r"q.?learn",
-    "sarsa": r"(?<!expected.)(?<!expected)sarsa",
-    "expected-sarsa": r"expected.?sarsa",
+    "sarsa": r"sarsa",
+    "expected-sarsa": r"expectation_rule",
     "monte-carlo": r"monte.?carlo|\bmc\b|mc_|(first|every).?visit",
 }
 # Methods that look like one of ours in most of their updates, by the words that a script would use for them.
@@ -29,7 +31,7 @@ _RELATIVES = {
 
 
 def rules_spoken_of(sources: Iterable[list[str]]) -> list[str]:
-    return _found(_RULES, sources)
+    return _found(_RULES, ([_EXPECTED_SARSA.sub("expectation_rule", line) for line in lines] for lines in sources))
 
 
 def relative_spoken_of(sources: Iterable[list[str]]) -> str:

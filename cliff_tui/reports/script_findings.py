@@ -91,7 +91,17 @@ _SENTENCES = {
     "alpha-died": (
         "α fell below 0.0001 in episode {episode}, and ended at {alpha}. Next to nothing is learnt from there on."
     ),
-    "no-future": "Its γ is 0, so no value is passed back from one state to the one before.",
+    "no-future": (
+        "Its updates pass no value back from one state to the one before, as if γ were 0. If you set another γ, the "
+        "next value is always 0: look at how it is read from the table."
+    ),
+    "never-moves": (
+        "Every step that it recorded has the same state and next state. Has the state moved on before the update?"
+    ),
+    "paid-to-wander": (
+        "The environment charges for steps, but the updates pay for them, and the agent has not learnt to arrive. "
+        "Is the number in the target really the reward?"
+    ),
     "chooses-worst": "{worst} of its latest moves had the lowest value in their state. Does it take argmin for argmax?",
     "epsilon-inverted": (
         "Its ε is {epsilon}, but {latest} of its moves are random. Is the test the wrong way round? It should "

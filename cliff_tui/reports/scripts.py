@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from cliff_tui.algorithms.catalogue import ALGORITHMS
+from cliff_tui.debugging.causes import HIDE_THE_RULE
 from cliff_tui.debugging.checker import Checker
 from cliff_tui.debugging.diagnosis import Diagnosis
 from cliff_tui.debugging.recording import Recording, ScriptLine
@@ -67,7 +68,12 @@ def script_report(checker: Checker, most_output: int | None = None) -> Iterator[
     for finding in findings:
         is_cause = difference is not None and finding.code == difference.cause
         yield Paragraph("Likely cause: " if is_cause else "Fault: " if finding.fault else "Note: ", finding.message)
-    if difference and not (difference.cause or checker.request.algo) and (method := diagnosis.method):
+    if (
+        difference
+        and difference.cause in ("", *HIDE_THE_RULE)
+        and not checker.request.algo
+        and (method := diagnosis.method)
+    ):
         nearest = ALGORITHMS[method.algo].title
         yield from ("", Paragraph("", f"{nearest} is only the nearest rule. If you meant another, give --algo."))
     if behaviour.n_steps:

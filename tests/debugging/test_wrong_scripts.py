@@ -122,6 +122,26 @@ MISTAKES = {
         "sarsa",
         "next-action-not-taken",
     ),
+    "moved on, in a table by cell": (
+        changed(
+            Q_LEARNING,
+            *(
+                TABLE,
+                "Q = {divmod(s, 12)[::-1]: [0.0] * 4 for s in range(48)}",
+                "[Q[s][a] for",
+                "[Q[s % 12, s // 12][a] for",
+            ),
+            *("future = 0 if terminated else max(Q[s2])", "s = s2\nrow = Q[s % 12, s // 12]"),
+            *(UPDATE, "row[a] += alpha * (r + gamma * max(row) - row[a])  # writes"),
+        ),
+        "q-learning",
+        "next-state-updated",
+    ),
+    "same action, in a script that says SARSA": (
+        changed(SARSA, "Q[s2][a2]", "Q[s2][a]", "import numpy as np", "import numpy as np  # my SARSA"),
+        "sarsa",
+        "same-action",
+    ),
     "only the last": (changed(Q_LEARNING, UPDATE, f"if done:\n    {UPDATE}"), "q-learning", "update-skipped"),
     "stale state": (changed(Q_LEARNING, "s = s2", "pass"), "q-learning", "stale-state"),
     "moved on first": (changed(Q_LEARNING, "future = 0", "s = s2\nfuture = 0"), "q-learning", "next-state-updated"),
@@ -174,6 +194,11 @@ def test_a_difference_with_no_cause_says_that_its_rule_is_a_guess(debug):
     assert "only the nearest rule" not in debug(script, "--report --algo q-learning").out
 
 
+@pytest.mark.parametrize("name", ["esarsa.py", "hw_exp_sarsa.py", "ExpectedSarsa.py"])
+def test_a_short_name_for_expected_sarsa_is_not_taken_for_sarsa(debug, name):
+    assert "other-name" not in [each["code"] for each in debug(EXPECTED, name=name).json["findings"]]
+
+
 def test_a_terminal_that_bootstraps_does_not_pass_for_a_reshaped_reward_under_algo(debug):
     found = debug(on_lake(MISTAKES["terminal"][0]), "--json --algo q-learning").json
     assert [each["code"] for each in found["findings"]] == ["terminal-bootstraps"]
@@ -186,6 +211,8 @@ BEHAVIOURS = {
     "no-reward": on_lake(changed(Q_LEARNING, "a = choose(s)", "a = int(np.argmax(Q[s]))")),
     "alpha-died": changed(Q_LEARNING, "s = s2", "s = s2\nalpha *= 0.95"),
     "action-never-taken": changed(Q_LEARNING, "a = choose(s)", "a = int(rng.choice([0, 2, 3]))", "epsilon", "z"),
+    "paid-to-wander": changed(SARSA, "(r + gamma", "(s // 12 + gamma"),
+    "never-moves": changed(OWN_WORLD, "future = Q[after]", "state = after\nfuture = Q[after]"),
     "table-reset": each_episode(Q_LEARNING, TABLE),
     "table-never-changes": changed(Q_LEARNING, UPDATE, "q = Q[s][a]\nq += alpha * (r + gamma * future - q)"),
     "empty-episodes": changed(Q_LEARNING, "    done = False\n", "", "for episode", "done = False\nfor episode"),
