@@ -37,3 +37,12 @@ async def test_no_timer_runs_while_paused():
     async with started() as app:
         await app.press("space")
         assert not app.app.screen._frames._active.is_set()
+
+
+async def test_a_message_of_any_length_shows_its_last_word():
+    async with started(paused=True) as app:
+        for length in range(60, 76):
+            app.app.say(f"{'so ' * 30:.{length}} END{length}")
+            await app.until(lambda: len(toasts := app.app.screen.query("Toast")) == 1 and toasts[0].size.height)
+            await app.settle()
+            assert f"END{length}" in app.words

@@ -124,6 +124,8 @@ class ComparisonPanel(Card[Debugging]):
         verdict = pen.paragraph(
             f"The script {verb} {got}{'.' if difference else ' too.'}", "bad" if difference else "good"
         )
+        if difference and difference.kind == "extra":
+            verdict = pen.paragraph("Nothing, for this entry.", "good") + verdict
         while rules and sum(map(len, [*rules, *workings, verdict])) > pen.height and any(rules):
             rules[0 if rules[0] else 1] = []  # the numbers matter more than the rules
         lines = [line for rule, working in zip(rules, workings, strict=True) for line in rule + working] + verdict

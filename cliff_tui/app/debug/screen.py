@@ -10,7 +10,7 @@ from cliff_tui.app.debug.debugging import Debugging
 from cliff_tui.app.debug.report import ReportDialog
 from cliff_tui.app.drawing.panel import Panel
 from cliff_tui.app.keys import Key
-from cliff_tui.app.layout import Places, Share, Stage, compact, in_column, q_rows, wide
+from cliff_tui.app.layout import Places, Share, Stage, compact, in_column, in_row, q_rows, wide
 from cliff_tui.app.screen import ModeScreen
 
 SWITCH: Key[Debugging] = Key(
@@ -67,8 +67,12 @@ class DebugScreen(ModeScreen):
         definition, main = state.world.definition, self._board if state.scenery else self._moves
         if not stage.is_wide:
             usual: list[Share] = [(self._run, 0.27), (self._q, 0.32), (self._chosen, 0.41)]
+            cards: list[Share] = [(self._comparison, 0.46), (self._code, 0.54)]
+            if state.difference and not state.scenery:
+                above, below_moves = stage.region.split_horizontal(stage.region.height // 3)
+                return {main: above} | in_row(below_moves, cards)
             if state.difference:
-                return compact(stage, definition, main, [(self._comparison, 0.46), (self._code, 0.54)], side_width=44)
+                return compact(stage, definition, main, cards, side_width=44)
             return compact(stage, definition, main, usual)
         side: list[Share] = [
             (self._run, 9),

@@ -1,5 +1,6 @@
 """The part of the app that widgets and dialogs may use: its colours, its ASCII setting, and its messages."""
 
+import textwrap
 from collections.abc import Sequence
 from pathlib import PurePath
 
@@ -35,7 +36,9 @@ class ThemedApp(App[None]):
     def say(self, message: str, is_error: bool = False) -> None:
         self.clear_notifications()
         seconds = 4 + len(message) / 20 if is_error else 2 + len(message) / 30
-        self.notify(self.plain(message), severity="error" if is_error else "information", timeout=seconds, markup=False)
+        # Textual loses the last word of a message that is only just too long for one line.
+        wrapped = textwrap.fill(self.plain(message), max(self.size.width - 16, 20), break_on_hyphens=False)
+        self.notify(wrapped, severity="error" if is_error else "information", timeout=seconds, markup=False)
 
     def action_switch_theme(self) -> None:
         self.theme = self._new_theme(not self.palette.is_dark)
