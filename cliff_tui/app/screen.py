@@ -129,7 +129,7 @@ class ModeScreen(Screen[None], inherit_bindings=False):
                 await self.run_action(key.action)
             elif isinstance(result := key.action(self.key_target), Screen):
                 self.app.push_screen(result)
-            elif isinstance(result, str) and result:
+            elif isinstance(result, str):
                 self.app.say(result)
 
     def action_view(self) -> None:

@@ -8,7 +8,7 @@ from cliff_tui.analysis.examination import Examination
 from cliff_tui.errors import CliffError
 from cliff_tui.reports.examinations import describe_error, describe_training, distance_rows, route_rows, sum_up
 from cliff_tui.reports.findings import FindingReport, report_findings
-from cliff_tui.reports.routes import RouteReport, describe_route
+from cliff_tui.reports.routes import RouteReport
 from cliff_tui.reports.text import Block, Columns, Paragraph
 from cliff_tui.reports.worlds import text_for
 from cliff_tui.tables.recognise import GYMNASIUM_SLIP
@@ -39,7 +39,6 @@ class Checked(NamedTuple):
     has_passed: bool
     full_report: list[Block]
     cells: tuple[str, ...]  # its row of the summary, up to the route
-    route_and_notices: tuple[str, ...]
     json: dict[str, Any]
     duplicate_of: str | None = None
 
@@ -56,7 +55,6 @@ class Checked(NamedTuple):
             has_passed=not examination.faults and (examination.reaches_goal or table.is_half),
             full_report=list(_full_report(table, examination, findings)),
             cells=_cells(table, examination),
-            route_and_notices=(describe_route(examination.route), *table.notices),
             json=_json(table, examination, route, findings),
         )
 
@@ -148,8 +146,7 @@ def _summary_row(result: Checked | Unreadable) -> tuple[str, ...]:
         is_foreign, why = isinstance(result.error, UnknownWorldError), str(result.error).partition(". ")[0]
         state = ("unknown", "", "", "", "", "no verdict") if is_foreign else ("", "", "", "", "", "not read")
         return printable(result.path), *state, "; ".join([*copy, why])
-    route, *notices = result.route_and_notices
-    return *result.cells, "; ".join([route, *copy, *notices])
+    return *result.cells, "; ".join([result.route.summary, *copy, *result.json["notices"]])
 
 
 def _cells(table: Table, examination: Examination) -> tuple[str, ...]:

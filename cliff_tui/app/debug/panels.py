@@ -74,11 +74,8 @@ class ScriptRunPanel(Card[Debugging]):
             ("mean", rounded(totals.returns.recent_mean)),
         ]
         below = [draw_endings(pen, totals.endings, pen.width)]
-        below += (
-            []
-            if epsilon is None
-            else pen.pairs([("ε in the script" if pen.width > 21 else "its ε", number(epsilon, 3))])
-        )
+        if epsilon is not None:
+            below += pen.pairs([("ε in the script" if pen.width > 21 else "its ε", number(epsilon, 3))])
         lines = draw_score(pen, Tally(totals.episode_return, rows), pen.height - len(below))
         is_test = debugging.method is not None and not debugging.is_learning
         return Drawing(lines + below, "Test episode" if is_test else "This episode")

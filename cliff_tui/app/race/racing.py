@@ -66,9 +66,9 @@ class Racing(Learning):
         self.fast_forward = None
         self._meeting_episode = 1  # all finish this one before any goes on
 
-    def reset(self) -> str:
+    def reset(self) -> str | None:
         self.restart(self.setups)
-        return "Started again. Press u at any time to have the old race back." if self.earlier else ""
+        return "Started again. Press u at any time to have the old race back." if self.earlier else None
 
     @property
     def earlier(self) -> SetAside[list[Contestant]]:

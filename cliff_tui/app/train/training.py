@@ -336,11 +336,11 @@ class Training(Learning):
         if grid.shape != self.world.shape:
             table = self.run.table_resized_for(setup)
             is_smaller = np.less(grid.shape, self.world.shape).any()
-            is_kept_whole = is_smaller or not self._is_worth_keeping
+            has_nothing_of_its_own = is_smaller or not self._is_worth_keeping
             if is_smaller and self._is_worth_keeping:
                 self._set_aside()
             self._begin(Timeline(Run(setup, table)))
-            self._cut_down = self.timeline if is_kept_whole else None
+            self._cut_down = self.timeline if has_nothing_of_its_own else None
             self.clicked_state = None
             return
         # A cell that is painted over gets its values back if it becomes ground again.
