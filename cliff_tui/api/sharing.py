@@ -15,6 +15,7 @@ Result = TypeVar("Result")
 
 _SECONDS_A_HELPER = 0.7  # of work left; with less, a helper would hardly have started
 _TASKS_TO_TIME, _TASKS_A_SHARE = 4, 3
+_MOST_HELPERS = 61  # Python refuses a larger pool on Windows
 
 _helpers_work: list[Callable[[Any], Any]] = []  # in a helper, the one function that it was sent
 
@@ -26,7 +27,8 @@ def shared_out(work: Callable[[Task], Result], tasks: Sequence[Task], jobs: int)
     for done, task in enumerate(tasks[1:], 1):
         yield work(task)
         seconds_left = (time.monotonic() - began) / done * (len(tasks) - done - 1)
-        if done >= _TASKS_TO_TIME and (n_helpers := min(jobs - 1, int(seconds_left / _SECONDS_A_HELPER))):
+        n_helpers = min(jobs - 1, int(seconds_left / _SECONDS_A_HELPER), _MOST_HELPERS)
+        if done >= _TASKS_TO_TIME and n_helpers:
             yield from _with_helpers(work, tasks[done + 1 :], n_helpers)
             return
 

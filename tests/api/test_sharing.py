@@ -2,7 +2,9 @@
 
 import os
 from concurrent.futures import Future
+from itertools import count
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -14,6 +16,7 @@ from tests.student import learn
 
 @pytest.fixture(autouse=True)
 def _helpers_do_all_they_can(monkeypatch):
+    monkeypatch.setattr(sharing, "time", SimpleNamespace(monotonic=count().__next__))  # each task takes a second
     monkeypatch.setattr(sharing, "_SECONDS_A_HELPER", 1e-12)
     monkeypatch.setattr(Future, "cancel", lambda future: False)
 
@@ -39,6 +42,13 @@ def test_the_share_of_a_helper_that_dies_is_still_done():
 def test_a_machine_that_allows_no_helpers_does_without(monkeypatch):
     monkeypatch.setattr("concurrent.futures.ProcessPoolExecutor", lambda *_: os.close(-1))
     assert list(sharing.shared_out(abs, range(20), jobs=2)) == list(range(20))
+
+
+def test_it_asks_for_no_more_helpers_than_windows_allows(monkeypatch):
+    sizes = []
+    monkeypatch.setattr("concurrent.futures.ProcessPoolExecutor", lambda size, *_: sizes.append(size) or os.close(-1))
+    list(sharing.shared_out(abs, range(20), jobs=128))
+    assert sizes == [61]
 
 
 @pytest.mark.parametrize("flags", ["--world map.txt", ""], ids=["their world", "an unknown world"])

@@ -122,5 +122,5 @@ class Picker(Dialog):
     def _option(self, item: Item | str) -> Option:
         if isinstance(item, str):
             return Option(self.plain(item), disabled=True)
-        text = f"{' ' * bool(item.group)}{aligned(item.label, max(cell_len(item.label), 17))} {item.about}"
+        text = f"{' ' * bool(item.group)}{aligned(item.label, max(cell_len(item.label) + 1, 17))} {item.about}"
         return Option(self.plain(shortened(text.rstrip(), 72)))
